@@ -1,0 +1,1 @@
+"""GenTMS as numeric code, free of Django."""

@@ -1,0 +1,108 @@
+"""From weighed candidates to a short, diverse list of tips (the paper's section 4.2)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus.text.likeness import alike
+from ranking.engine.bags import bags_of, vocabulary_of
+from ranking.engine.candidates import Candidate
+from ranking.engine.dpp import GreedyDPP
+from ranking.engine.settings import Formula, Settings
+
+
+@dataclass(frozen=True)
+class Mix:
+    """The weights of the tuned formula, chosen by cross-validation. `evaluate` switches the parts off in turn."""
+
+    content: float = 1.0
+    content_scale: float = 0.1  # of log typicality, against alpha times the style logit
+    topic_share: float = 0.15  # of the kernel; shared words are the rest
+    sharpness: float = 1.0  # how much a point of score outweighs the log of novelty
+    diverse: bool = True
+
+
+MIX = Mix()
+
+
+class Pick(NamedTuple):
+    index: int
+    score: float  # what the pick added to the log-determinant, so it never rises down the list
+    novelty: float
+
+
+def log_quality(pool: Sequence[Candidate], settings: Settings, mix: Mix) -> np.ndarray:
+    """The log of the DPP's quality term. The paper's quality is Eq. 6, `content + alpha * style`.
+
+    The tuned formula adds the same two scores as logs. Content then keeps its scale whatever the song's size,
+    and the best sentences, whose probabilities all lie near 1, stay far enough apart to withstand diversity.
+    """
+    if settings.formula == Formula.PAPER:
+        scores = [mix.content * one.content + settings.alpha * one.style for one in pool]
+        return np.log(np.maximum(scores, 1e-12))
+    content = mix.content * mix.content_scale * np.log([one.typicality for one in pool])
+    return mix.sharpness / 2 * (content + settings.alpha * np.array([one.logit for one in pool]))
+
+
+def similarity(pool: Sequence[Candidate], settings: Settings, mix: Mix) -> np.ndarray:
+    """`F Fᵀ` in Eq. 8, with unit rows.
+
+    The paper's F holds topics alone, whose rank runs out after as many picks as there are topics.
+    The tuned formula sets each sentence's words beside its topics.
+    """
+    topics = _cosines(np.array([one.topics for one in pool]))
+    if settings.formula == Formula.PAPER:
+        return topics
+    sentences = [one.words for one in pool]
+    vocabulary = vocabulary_of(sentences)
+    bags = bags_of(sentences, vocabulary)
+    counts = np.zeros((len(pool), len(vocabulary)))
+    counts[bags.sentence, bags.word] = bags.times
+    return mix.topic_share * topics + (1 - mix.topic_share) * _cosines(counts)
+
+
+def _cosines(features: np.ndarray) -> np.ndarray:
+    unit = features / np.maximum(np.linalg.norm(features, axis=1, keepdims=True), 1e-12)
+    return unit @ unit.T
+
+
+class Selection:
+    """A list of tips that grows a pick at a time, each diverse from all that were kept or picked before it."""
+
+    def __init__(self, pool: Sequence[Candidate], settings: Settings, mix: Mix = MIX) -> None:
+        self.pool = pool
+        self.barred: list[str] = []
+        self.open = np.array([one.style >= settings.floor for one in pool], dtype=bool)
+        self.bars_copies = mix.diverse and settings.formula == Formula.TUNED
+        kernel = similarity(pool, settings, mix) if pool and mix.diverse else np.eye(len(pool))
+        self.dpp = GreedyDPP(log_quality(pool, settings, mix), kernel)
+
+    def bar(self, text: str) -> None:
+        """Never pick this text, nor one that lies inside it, holds it or nearly copies it."""
+        self.barred.append(text)
+
+    def drop(self, index: int) -> None:
+        """Never pick this one candidate."""
+        self.open[index] = False
+
+    def keep(self, index: int) -> Pick:
+        """Put a candidate on the list, whatever its score."""
+        pick = Pick(index, float(self.dpp.gains()[index]), min(float(self.dpp.novelty[index]), 1.0))
+        self.dpp.take(index)
+        self.drop(index)
+        if self.bars_copies:
+            self.bar(self.pool[index].text)
+        return pick
+
+    def pick(self, count: int) -> list[Pick]:
+        """The next `count` tips by Eq. 9, or fewer where only filler is left."""
+        picks: list[Pick] = []
+        while len(picks) < count and self.open.any():
+            best = int(np.where(self.open, self.dpp.gains(), -np.inf).argmax())
+            if any(alike(self.pool[best].text, text) for text in self.barred):
+                self.drop(best)
+            else:
+                picks.append(self.keep(best))
+        return picks
