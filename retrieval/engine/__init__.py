@@ -1,0 +1,1 @@
+"""The numeric side of search by impression. Nothing here needs Django."""
