@@ -1,0 +1,3 @@
+from tipsmith.cli import main
+
+main()

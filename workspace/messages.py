@@ -1,0 +1,35 @@
+"""Turn stored templates and errors into sentences in the reader's language."""
+
+import errno
+from collections.abc import Mapping
+
+from django.db import DatabaseError
+from django.utils.translation import gettext
+
+from workspace.errors import Refusal
+
+
+class DiskFull(Refusal):
+    status = 507
+
+
+def translated(template: str, values: Mapping[str, object]) -> str:
+    return gettext(template) % values
+
+
+def message_of(refusal: Refusal) -> str:
+    return translated(refusal.template, refusal.values)
+
+
+def as_refusal(error: BaseException) -> Refusal | None:
+    """The error as something that a person can act on, or None if it is a fault of ours."""
+    if isinstance(error, Refusal):
+        return error
+    cause = error.__cause__ if isinstance(error, DatabaseError) else error
+    if (
+        getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
+        or getattr(cause, "sqlstate", None) == "53100"
+    ):
+        return DiskFull("The disk is full, so this was not saved. Free some space and try again.")
+    return None
