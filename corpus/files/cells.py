@@ -1,0 +1,63 @@
+"""One cell: its text, and the count that it may spell."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+
+# Half an emoji or a NUL cannot be stored in PostgreSQL, and other control characters cannot be written to a sheet.
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+_UNITS = {"": 1, "k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "萬": 10**4, "m": 10**6, "亿": 10**8, "億": 10**8}
+_COUNT = re.compile(
+    r"(?:点?赞|點?讚)?\(?"
+    r"(?:(?P<grouped>[1-9]\d{0,2}(?:[,.' ]\d{3}){1,4})(?:[.,]0{1,2})?"
+    rf"|(?P<number>\d{{1,15}}(?:[.,]\d{{1,6}})?) ?(?P<unit>[{''.join(_UNITS)}]?))"
+    r"\+?\)? ?(?:[个個人次]?(?:点?赞|點?讚)?|likes?|plays?)"
+)
+_NO_VALUE = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "null", "none", "无", "赞", "点赞"}
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("", text)
+
+
+def cell_text(value: object) -> str:
+    """A sheet's or JSON's value as its writer saw it: the title 2129 is "2129", not "2129.0"."""
+    if isinstance(value, str):
+        return storable(value)
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return "" if math.isnan(value) else str(int(value) if value.is_integer() else value)
+    return str(value)
+
+
+def guard_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. `unguard_formula` undoes it exactly."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def is_blank(text: str) -> bool:
+    """Whether a cell meant for a number says that there is none."""
+    return text.strip().casefold() in _NO_VALUE
+
+
+def parse_count(text: str) -> int | None:
+    """The whole number in "1234", "1,234", "1.2万" or "10w+"; None for anything else."""
+    if text.isdecimal() and len(text) <= 15:
+        return int(text)
+    match = _COUNT.fullmatch(unicodedata.normalize("NFKC", text).strip().casefold())
+    if not match:
+        return None
+    if match["grouped"]:
+        return int(re.sub(r"\D", "", match["grouped"]))
+    count = Decimal(match["number"].replace(",", ".")) * _UNITS[match["unit"]]
+    return int(count) if match["unit"] or count == int(count) else None
