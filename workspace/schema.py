@@ -27,9 +27,7 @@ def prepare() -> None:
                 call_command("migrate", verbosity=0)
         elif is_behind(DEFAULT_DB_ALIAS):
             if connection.introspection.table_names():
-                copy = settings.DATA / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
-                copy.parent.mkdir(exist_ok=True)
-                copy_sqlite(connection.settings_dict["NAME"], copy)
+                copy_sqlite(connection.settings_dict["NAME"], backup_path("before-upgrade"))
             call_command("migrate", verbosity=0)
 
 
@@ -39,6 +37,12 @@ def is_behind(alias: str) -> bool:
     if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
         raise Refusal("This workspace was written by a newer version of Tipsmith. Upgrade Tipsmith to open it.")
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def backup_path(occasion: str) -> Path:
+    folder = settings.DATA / "backups"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{occasion}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
 
 
 def copy_sqlite(source: Path, target: Path) -> None:

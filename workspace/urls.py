@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from workspace.views import accounts, health, jobs, people
+from workspace.views import accounts, backups, health, jobs, people
 
 app_name = "workspace"
 urlpatterns = [
@@ -19,6 +19,7 @@ urlpatterns = [
     path("jobs/<int:pk>/cancel/", jobs.cancel_job, name="cancel_job"),
     path("jobs/<int:pk>/retry/", jobs.retry_job, name="retry_job"),
     path("audit/", jobs.audit_log, name="audit"),
+    path("backups/", backups.backups, name="backups"),
     path("healthz", health.alive, name="alive"),
     path("readyz", health.ready, name="ready"),
 ]

@@ -37,6 +37,7 @@ class Command(WorkspaceCommand):
         children = [Child("web server", [*web, "--config=python:tipsmith.webserver"])]
         if not no_workers:
             settings.BROKER_FILE.unlink(missing_ok=True)
+            children.append(Child("model set-up", ["tipsmith", "prepare_models"], restart=False, niceness=5))
             children += [
                 Child(
                     f"{lane} worker",
