@@ -45,6 +45,6 @@ class Card:
 
 def digest(folder: Path) -> str:
     """Names a network by its content, wherever its folder lies."""
-    if not (folder / WEIGHTS).is_file():
+    if not ((folder / CARD).is_file() and (folder / WEIGHTS).is_file()):
         raise Refusal("%(folder)s holds no readable model.", folder=str(folder))
     return hashlib.sha256((folder / CARD).read_bytes() + (folder / WEIGHTS).read_bytes()).hexdigest()[:24]

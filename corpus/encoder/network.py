@@ -1,11 +1,13 @@
 """The one network behind every model: a base encoder, a LoRA and a linear head. Imports torch."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import torch
 from peft import LoraConfig, inject_adapter_in_model
-from safetensors.torch import load_file, save_file
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from transformers import AutoModel, logging
 
@@ -17,6 +19,8 @@ from workspace.errors import Refusal
 # Leaving out a base model's last layers and its own head is deliberate, and would be reported weight by weight.
 logging.set_verbosity_error()
 logging.disable_progress_bar()
+# cuDNN builds a plan for each shape of batch, and batches sorted by length seldom share one.
+torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def best_device() -> torch.device:
@@ -31,6 +35,11 @@ def mixed_precision(device: torch.device) -> torch.autocast:
         else torch.cpu._is_avx512_bf16_supported()
     )
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
+def save_weights(weights: Mapping[str, Tensor], file: Path) -> None:
+    # safetensors' own writer makes a file that only its owner may read.
+    file.write_bytes(save({name: weight.detach().half().cpu() for name, weight in weights.items()}))
 
 
 class Network(nn.Module):
@@ -52,7 +61,10 @@ class Network(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> "Network":
         network = cls(Card.read(folder))
-        weights = load_file(folder / WEIGHTS)
+        try:
+            weights = load_file(folder / WEIGHTS)
+        except (OSError, SafetensorError) as error:
+            raise Refusal("%(folder)s holds no readable model.", folder=str(folder)) from error
         if {name: weight.shape for name, weight in weights.items()} != {
             name: weight.shape for name, weight in network.trained().items()
         }:
@@ -62,7 +74,7 @@ class Network(nn.Module):
 
     def save(self, folder: Path) -> None:
         self.card.write(folder)
-        save_file({name: weight.detach().half().cpu() for name, weight in self.trained().items()}, folder / WEIGHTS)
+        save_weights(self.trained(), folder / WEIGHTS)
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}

@@ -1,5 +1,6 @@
 """Texts as padded batches of token ids, the same for training and inference."""
 
+import string
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
+from corpus.text.cleaning import simplified
+
 Text = str | tuple[str, str]  # a text, or a text and its context
+
+
+# bert-base-chinese has neither capitals nor curly quotes in its vocabulary.
+_KNOWN = str.maketrans(string.ascii_uppercase + "“”‘’—", string.ascii_lowercase + "\"\"''-")
 
 
 class Batch(NamedTuple):
@@ -25,6 +32,16 @@ def load_tokenizer(folder: Path, max_tokens: int) -> Tokenizer:
     # A reviewer who types "[SEP]" has written five characters, not an instruction to the network.
     tokenizer.encode_special_tokens = True
     return tokenizer
+
+
+def plain(text: str) -> str:
+    """A text in the characters that a Chinese BERT knows best, at the same length."""
+    return simplified(text).translate(_KNOWN)
+
+
+def last_characters(encoding: Encoding) -> np.ndarray:
+    """Where in the text each token ends; -1 for the tokens that the tokenizer adds."""
+    return np.array([end - 1 for _, end in encoding.offsets])
 
 
 def pad(encodings: Sequence[Encoding]) -> Batch:

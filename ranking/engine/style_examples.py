@@ -1,0 +1,73 @@
+"""What the style model learns from: labelled sentences, and the sentences of raw reviews that its teachers label."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from annotation.criteria import find_criterion
+from corpus.files.columns import REVIEW_FIELDS
+from corpus.files.reviews import ReviewRow, SongName
+from corpus.files.tables import read_table
+from corpus.text.cleaning import fingerprint
+from corpus.text.language import language_of
+from ranking.engine.raw_labels import BLAND, NEVER, PUBLISHABLE, labelled_sentences, possible_cuts
+from workspace.errors import Refusal
+
+GRADE_LABELS = {NEVER: 0.0, BLAND: 0.35, PUBLISHABLE: 1.0}
+# A few songs have most of the reviews, and would otherwise set the tone.
+MOST_OF_A_SONG = 20_000
+
+
+class Example(NamedTuple):
+    text: str
+    title: str
+    singer: str
+    song: str  # as the model's card will record it: see `song_key`
+    label: float = 0.0  # 1 for a tip, 0 for none, or anything between
+    criterion: int | None = None
+    weight: float = 1.0
+
+
+def song_key(song_id: str, title: str, singer: str) -> str:
+    """A name by which a song is recognised in any file or workspace."""
+    return f"{fingerprint(title)}|{fingerprint(singer)}" if fingerprint(title) else song_id
+
+
+def read_examples(path: Path) -> list[Example]:
+    """The rows of a table in MTips' layout, in order."""
+    table = read_table(path, {**REVIEW_FIELDS, "label": ["label"], "criterion": ["category", "criterion"]})
+    table.require("text", "label")
+    examples = []
+    for number, row in table.records():
+        if row["label"] not in ("0", "0.5", "1"):
+            raise Refusal("Row %(row)s: the label must be 0, 0.5 or 1.", row=number)
+        song = song_key(row["song_id"], row["song"], row["singer"])
+        criterion = find_criterion(row["criterion"])
+        label, why = float(row["label"]), criterion.number if criterion else None
+        examples.append(Example(row["text"], row["song"], row["singer"], song, label, why))
+    return examples
+
+
+def graded_examples(songs: Mapping[SongName, Sequence[ReviewRow]]) -> Iterator[Example]:
+    """The project's model-labelled sentences that occur in these songs' reviews."""
+    rows = (
+        {"song_id": song.song_id, "song": song.title, "singer": song.singer, "text": review.text}
+        for song, reviews in songs.items()
+        for review in reviews
+    )
+    for song_id, title, singer, text, grade, criterion in labelled_sentences(rows):
+        yield Example(text, title, singer, song_key(song_id, title, singer), GRADE_LABELS[grade], criterion)
+
+
+def unlabelled_examples(songs: Mapping[SongName, Sequence[ReviewRow]]) -> Iterator[Example]:
+    """Chinese texts that cutting these songs' reviews could yield, once each. Their labels mean nothing."""
+    chance = random.Random(0)
+    seen: set[str] = set()
+    for song, reviews in songs.items():
+        cuts = dict.fromkeys(text for review in reviews for text in possible_cuts(review.text))
+        texts = [text for text in cuts if text not in seen and language_of(text) == "zh"]
+        seen.update(texts)
+        key = song_key(song.song_id, song.title, song.singer)
+        for text in chance.sample(texts, min(len(texts), MOST_OF_A_SONG)):
+            yield Example(text, song.title, song.singer, key)
