@@ -29,12 +29,12 @@ class Cut(NamedTuple):
 _MARKS = r"\s,，、;；:：.．。｡!！?？‼⁉…⋯~～〜〰—―|｜丨"
 _SPACED = rf"[^{_MARKS}{UNSPACED}《》（）“”「」『』【】]"
 _ABBREVIATIONS = "|".join(
-    rf"(?<=\b{word})" for word in ("[A-Z]", "[MD]r", "Mrs", "Ms", "St", "Jr", "[Ff]t", "[Ff]eat", "vs")
+    rf"(?<=\b{word})" for word in ("[A-HJ-Z]", "[MD]r", "Mrs", "Ms", "St", "Jr", "[Ff]t", "[Ff]eat", "vs")
 )
 _CLAUSE = re.compile(
     rf"""(?:
         [^{_MARKS}《〈(（]+
-      | 《[^《》\n]{{1,40}}》 | 〈[^〈〉\n]{{1,40}}〉 | [(（][^()（）\n]{{1,20}}[)）]  # a title or an aside stays whole
+      | 《[^《》\n]{{1,40}}》 | 〈[^〈〉\n]{{1,40}}〉 | [(（][^()（）。！？!?\n]{{1,20}}[)）]  # a title or aside
       | [《〈(（]
       | (?<=\d)(?:[.．:：~～]|,(?=\d{{3}}(?!\d)))(?=\d)                             # 3.5, 2:30, 1,000
       | (?<=\b[A-Za-z])\.(?=[A-Za-z])                                               # G.E.M
@@ -49,11 +49,11 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _CERTAIN_STOP = re.compile(r"[。｡!！?？‼⁉;；]")
 _LONE_DOT = re.compile(r"(?<!\.)[.．](?!\.)")
 _PAUSE = re.compile("[,，、:：]")
-_ORNAMENTS = "-–_*＊=+/\\·•・#@&> "
+_ORNAMENTS = "-–_*＊=+/\\·•・#＃@&> "
 
-_CLOSERS = {"“": "”", "‘": "’", "「": "」", "『": "』", "【": "】", "（": "）", "(": ")", '"': '"'}
+_CLOSERS = {"“": "”", "‘": "’", "「": "」", "『": "』", "【": "】", "（": "）", "(": ")", '"': '"', "＂": "＂"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
-_QUOTE = re.compile('[“”‘「」『』【】（）()"]|’(?![A-Za-z])')
+_QUOTE = re.compile('[“”‘「」『』【】（）()"＂]|’(?![A-Za-z])')
 
 
 def clauses(cleaned: str) -> list[Clause]:

@@ -13,8 +13,8 @@ import regex
 
 from corpus.text.language import HAN, UNSPACED
 
-# Stands where something was taken out, until the spaces are tidied. It cannot occur in the text, being invisible.
-_HOLE = "\0"
+# These stand where something was taken out, until the spaces are tidied. The text's own controls are gone by then.
+_HOLE, _FACE_HOLE = "\0", "\x01"
 
 _ESCAPE = re.compile(r"\\[nrt]|&#?\w{2,8};", re.ASCII)
 _ESCAPED_SPACES = {r"\n": "\n", r"\r": "\n", r"\t": " "}
@@ -34,13 +34,14 @@ _LINK = re.compile(
     r"|(?<![\w.-])[\w.-]{1,63}\.(?:com|cn|net|org|be|tv|ly|fm)/[!-~]*",
     re.ASCII | re.IGNORECASE,
 )
+# A _SIGN pattern is a quick look that spares most reviews the slow pattern before it.
 _LINK_SIGN = re.compile(r"://|\.[A-Za-z0-9]")
 _MARKUP = re.compile(
     r"\[em\]e?\d{1,9}\[/em\]"  # QQ Music's emoji
     r"|\[/?[\w·]{1,7}\]|\[[\w·]{1,12}_\w{1,8}\]"  # NetEase's emoji and sticker packs
     r"|//@[^:：\n]{1,30}[:：]|@[\w\-·]{1,30}[:：]?|＠[\w\-·]{1,30}"
-    rf"|#[^#\s][^#\n]{{0,39}}(?<!\s)#|#(?<![A-Za-z]#)(?:[{HAN}]|[A-Za-z]{{2}})\w*"
-    r"|<br ?/?>"
+    rf"|#(?<![A-G]#)(?:[^#\s][^#\n]{{0,39}}(?<!\s)#|(?:[{HAN}]|[A-Za-z]{{2}})\w*)"  # topics, but not C# minor
+    r"|＃[^＃\n]{1,40}＃|<br ?/?>|[/／【（(](?:手动)?(?:doge|狗头|捂脸|滑稽|笑哭)[】）)]?(?!\w)"
 )
 
 # A face is a short bracket with no word in it, and the arms on either side.
@@ -57,6 +58,14 @@ _BARE_FACE = re.compile(
     r"(?![A-Za-z0-9])|(?<![0-9])</?3+(?![0-9])"
 )
 _BARE_FACE_SIGN = re.compile(r"[_﹏:;<＜TQq]|rz")
+# Among Chinese characters, a few signs from other scripts are a drawing; four letters in a row are a foreign word.
+_STRANGE = (
+    "\u0294-\u0298\u02b0-\u10ff\u1200-\u1dff\u2032-\u2038\u203f\u2070-\u209f\u2c00-\u2e7f\ua000-\uabff"
+    "\ufb00-\ufdff\ufe70-\ufefe\uff65\U00010000-\U0001cfff"
+)
+_DRAWING = re.compile(rf"•?[{_STRANGE}](?:[ _•·\0]{{0,3}}[{_STRANGE}])*•?")
+_FOREIGN_WORD = regex.compile(r"(?:[\p{Ll}\p{Lu}\p{Lo}]\p{M}{0,2}){4}")
+_HAN = re.compile(f"[{HAN}]")
 
 _REPEAT = re.compile(r"([^\d\s]{1,4}?)\1\1\1+")
 _BEFORE_CAPITAL = re.compile(rf"\0(?<=[^\s\0{UNSPACED}]\0)(?= ?[A-Z][a-z ])")
@@ -87,8 +96,12 @@ def clean(text: str) -> str:
 def _without_faces(text: str) -> str:
     if _BARE_FACE_SIGN.search(text):
         text = _BARE_FACE.sub(_HOLE, text)
-    text, faces = _FACE.subn("\x01", text)
-    return _FACE_ARMS.sub(_HOLE, _PICTURES.sub(_HOLE, text)) if faces else text
+    text, faces = _FACE.subn(_FACE_HOLE, text)
+    if faces:
+        text = _FACE_ARMS.sub(_HOLE, _PICTURES.sub(_HOLE, text))
+    if _DRAWING.search(text) and _HAN.search(text):
+        text = _DRAWING.sub(lambda found: found[0] if _FOREIGN_WORD.search(found[0]) else _HOLE, text)
+    return text
 
 
 @cache
@@ -103,7 +116,7 @@ class _Simplifications(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        self[code] = _converter().convert(character)[0] if re.match(f"[{HAN}]", character) else character
+        self[code] = _converter().convert(character)[0] if _HAN.match(character) else character
         return self[code]
 
 
