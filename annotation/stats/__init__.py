@@ -1,0 +1,1 @@
+"""Agreement measures, in numpy and free of Django."""
