@@ -12,6 +12,8 @@ from workspace.errors import Refusal
 from workspace.locks import serialise
 from workspace.models import Person
 
+DETAILS = ["title", "singer", "genre", "external_id", "play_count", "lyrics", "description", "film_description"]
+
 
 def find_songs(words: str = "", genre: str = "") -> QuerySet[Song]:
     songs = Song.objects.filter(genre=genre) if genre else Song.objects.all()
@@ -40,11 +42,12 @@ def genre_named(name: str) -> str:
 def save_song(song: Song, by: Person | None) -> Song:
     """Save a new or edited song. The style model reads title and singer, so changing them ranks it again."""
     serialise("songs")
-    if song.external_id and Song.objects.filter(external_id=song.external_id).exclude(pk=song.pk).exists():
-        raise Refusal("Another song already has the id %(id)s.", id=song.external_id)
+    if song.external_id and Song.with_strays.filter(external_id=song.external_id).exclude(pk=song.pk).exists():
+        raise Refusal("Another song already has this id.")
     stored = Song.objects.filter(pk=song.pk).first()
     song.genre = genre_named(song.genre)
     song.review_count = stored.review_count if stored else 0
+    song.source = None
     song.save()
     audit(by, "Saved the details of “%(song)s”.", song=song)
     if stored and (stored.title, stored.singer) != (song.title, song.singer):

@@ -27,7 +27,7 @@ def test_an_id_that_another_song_has_is_refused_and_what_was_typed_stays(client_
     make_song(external_id="7")
     details = {"title": "同名", "external_id": "7", "lyrics": "写了很久的歌词"}
     page = client_for("curator").post(f"/songs/{make_song().pk}/edit/", details).text
-    assert "Another song already has the id 7." in page
+    assert "Another song already has this id." in page
     assert "写了很久的歌词" in page
 
 

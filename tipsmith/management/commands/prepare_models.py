@@ -11,11 +11,14 @@ class Command(WorkspaceCommand):
     needs_database = False
 
     def handle(self, **options: Any) -> None:
+        from corpus.encoder.folder import Card
+        from corpus.encoder.hub import base_folder
         from corpus.encoder.runtime import compiled_folder
 
         for folder in settings.STARTERS.values():
             try:
-                compiled_folder(folder, settings.COMPILED)
+                base_folder(Card.read(folder).base)
             except Refusal as refusal:
                 raise Refusal("%(why)s Labelling works in the meantime.", why=refusal) from refusal
+            compiled_folder(folder, settings.COMPILED)
         self.say("The models are ready.")
