@@ -1,11 +1,15 @@
 import hashlib
+from typing import TypeVar
 
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from workspace.models import ModelVersion
+from workspace.messages import translated
+from workspace.models import Job, ModelVersion, Person
+
+Imported = TypeVar("Imported", bound=models.Model)
 
 
 def digest_of(text: str) -> int:
@@ -27,6 +31,63 @@ def genre_label(genre: str) -> str:
     return str(GENRES.get(genre, genre) or _("Unknown genre"))
 
 
+class Import(models.Model):
+    """One file of reviews. Its songs and reviews are written a few at a time, unseen, and appear together."""
+
+    class State(models.TextChoices):
+        PENDING = "pending", _("Not imported yet")
+        DONE = "done", _("Imported")
+        UNDONE = "undone", _("Undone")
+
+    name = models.CharField(max_length=300)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    has_strays = models.BooleanField(default=False, help_text="It is not done, yet some of its changes may be stored.")
+    as_sentences = models.BooleanField(default=False)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+", help_text="Importing, later undoing.")
+    songs = models.PositiveIntegerField(default=0, help_text="In the file.")
+    new_songs = models.PositiveIntegerField(default=0)
+    reviews = models.PositiveIntegerField(default=0, help_text="Added.")
+    duplicates = models.PositiveIntegerField(default=0, help_text="Stored before, or repeated in the file.")
+    likes_changed = models.PositiveIntegerField(default=0)
+    skipped = models.PositiveIntegerField(default=0)
+    song_ids = models.JSONField(default=list)
+    remarks = models.JSONField(default=list)
+    skipped_rows = models.JSONField(default=list)
+    created_by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        names = ["songs", "reviews", "duplicates", "skipped", "new_songs", "likes_changed"]
+        return {name: getattr(self, name) for name in names}
+
+    @property
+    def notes(self) -> list[str]:
+        return [translated(remark["template"], remark["values"]) for remark in self.remarks]
+
+    @property
+    def skips(self) -> list[tuple[int, str]]:
+        """The number of each skipped row, and why."""
+        return [(skip["row"], translated(skip["template"], skip["values"])) for skip in self.skipped_rows]
+
+    @property
+    def rows_file(self) -> str:
+        """The stored file of checked rows that wait for the job."""
+        return f"imports/{self.pk}/rows"
+
+    @property
+    def likes_file(self) -> str:
+        """The start of the names of the stored files that hold the likes it replaced."""
+        return f"imports/{self.pk}/likes/"
+
+
+class WholeImports(models.Manager[Imported]):
+    """Leaves out the rows of an import that is half written or half undone."""
+
+    def get_queryset(self) -> models.QuerySet[Imported]:
+        return super().get_queryset().exclude(source__in=Import.objects.filter(has_strays=True))
+
+
 class Song(models.Model):
     external_id = models.CharField(_("Song id at your service"), max_length=300, blank=True)
     title = models.CharField(_("Title"), max_length=300)
@@ -39,10 +100,24 @@ class Song(models.Model):
     review_count = models.PositiveIntegerField(default=0)
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    source = models.ForeignKey(
+        Import, models.PROTECT, null=True, related_name="+", help_text="Undoing it removes the song. Unset by an edit."
+    )
+    imported_as = models.BigIntegerField(
+        null=True, help_text="Digest of the title and singer that it was imported by, which find it after an edit."
+    )
+
+    objects = WholeImports["Song"]()
+    with_strays = models.Manager["Song"]()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["external_id"], condition=~Q(external_id=""), name="one_song_an_id")
+            models.UniqueConstraint(
+                fields=["external_id"],
+                condition=~Q(external_id=""),
+                name="one_song_an_id",
+                violation_error_message=_("Another song already has this id."),
+            )
         ]
 
     def __str__(self) -> str:
@@ -65,12 +140,16 @@ class Review(models.Model):
     ready_made = models.BooleanField(default=False, help_text="One sentence already, to be taken unchanged.")
     is_cut = models.BooleanField(default=False)
     cleaned = models.TextField(blank=True, help_text="The text that its sentences are spans of; set when it is cut.")
+    source = models.ForeignKey(Import, models.PROTECT, null=True, related_name="+")
+
+    objects = WholeImports["Review"]()
+    with_strays = models.Manager["Review"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["song", "digest"], name="one_review_a_text")]
         indexes = [
             models.Index(fields=["id"], condition=Q(is_cut=False), name="uncut_reviews"),
-            models.Index(F("song"), MOST_LIKED, F("id"), name="reviews_by_likes"),
+            models.Index(F("song"), MOST_LIKED, F("id"), F("source"), name="reviews_by_likes"),
         ]
 
 

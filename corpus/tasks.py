@@ -13,6 +13,22 @@ from workspace.models import Lane
 REVIEWS_A_JOB = 10_000
 
 
+@job("corpus.import", gettext_noop("Importing reviews"), Lane.PROMPT)
+def import_reviews(attempt: Attempt, pk: int) -> None:
+    from corpus.importing.storing import store_import
+
+    store_import(attempt, pk)
+
+
+@job("corpus.tidy", gettext_noop("Removing an undone import"), Lane.PROMPT)
+def tidy(attempt: Attempt) -> None:
+    from corpus.importing.turns import take_turn
+    from corpus.importing.undoing import remove_strays
+
+    take_turn(attempt)
+    remove_strays(attempt)
+
+
 @receiver(songs_changed)
 def cut_later(**_: Any) -> None:
     enqueue("corpus.cut", key="corpus")

@@ -13,7 +13,7 @@ _UNITS = {"": 1, "k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "萬": 10**
 _COUNT = re.compile(
     r"(?:点?赞|點?讚)?\(?"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:[,.' ]\d{3}){1,4})(?:[.,]0{1,2})?"
-    rf"|(?P<number>\d{{1,15}}(?:[.,]\d{{1,6}})?) ?(?P<unit>[{''.join(_UNITS)}]?))"
+    rf"|(?P<number>\d{{1,15}}(?:[.,]\d{{1,15}})?(?:e\+?0?\d|e\+?1[0-4])?) ?(?P<unit>[{''.join(_UNITS)}]?))"
     r"\+?\)? ?(?:[个個人次]?(?:点?赞|點?讚)?|likes?|plays?)"
 )
 _NO_VALUE = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "null", "none", "无", "赞", "点赞"}
@@ -60,4 +60,4 @@ def parse_count(text: str) -> int | None:
     if match["grouped"]:
         return int(re.sub(r"\D", "", match["grouped"]))
     count = Decimal(match["number"].replace(",", ".")) * _UNITS[match["unit"]]
-    return int(count) if match["unit"] or count == int(count) else None
+    return int(count) if count < 10**15 and (match["unit"] or count == int(count)) else None

@@ -2,39 +2,39 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from statistics import fmean, median
 
 from corpus.files.cells import is_blank, parse_count
 from corpus.files.headers import Fields, folded, is_figure
-from corpus.files.notes import Note
+from corpus.files.remarks import Remark
 from corpus.files.tables import Table
 from workspace.errors import Refusal
 
 
-def _headings(names: str) -> list[str]:
+def headings(names: str) -> list[str]:
     return [name.strip() for name in names.split(",")]
 
 
 SONG_FIELDS: Fields = {
-    "song_id": _headings("song_id, music_id, track_id, song_mid, external_id, 歌曲id, 音乐id, 歌曲编号, 歌曲編號"),
-    "song": _headings(
+    "song_id": headings("song_id, music_id, track_id, song_mid, external_id, 歌曲id, 音乐id, 歌曲编号, 歌曲編號"),
+    "song": headings(
         "song, song_name, song_title, music_name, track_name, track_title, track, music, 歌曲名, 歌曲名称, 歌曲名字,"
         "歌名, 歌曲, 曲名, 曲目, 音乐名, 音乐名称, 歌曲标题, 歌曲名稱, video_title, title, 标题, 標題"
     ),
-    "singer": _headings(
+    "singer": headings(
         "singer, singer_name, artist, artist_name, artists, singers, performer, 歌手, 歌手名, 歌手名称, 歌手名字,"
         "歌手姓名, 演唱者, 演唱, 艺人, 艺术家, 歌手名稱, 藝人"
     ),
 }
 REVIEW_FIELDS: Fields = {
-    "text": _headings(
+    "text": headings(
         "text, 评论内容, 評論內容, content, comment_text, comment_content, review_text, review_content, candidate tip,"
         "sentence, comment, review, 评论, 評論, 评论文本, 评论正文, 评论详情, 乐评, 樂評, 热评, 热门评论, 精彩评论,"
         "用户评论, 留言, 留言内容, 留言內容, 内容, 內容, 正文, 文本, 句子, コメント, rootcommentcontent, text_original,"
         "text_display, comment_body, body, comments, reviews, contents"
     ),
-    "likes": _headings(
+    "likes": headings(
         "likes, liked_count, like_count, likes_count, like_num, liked_num, num_likes, comment_likes, upvote, upvotes,"
         "点赞数, 点赞总数, 点赞数量, 点赞量, 点赞次数, 点赞人数, 评论点赞数, 评论点赞, 获赞数, 获赞, 点赞, 赞数, 赞,"
         "點贊數, 點讚數, 按讚數, 讚數, 點讚, 讚, いいね, いいね数, like, praise_num, praise_count, praise, thumbs_up,"
@@ -46,7 +46,7 @@ UNREAD = "none"
 
 _PERSONAL = re.compile("user|nick|name|author|mail|phone|address|locat|city|sign|用户|昵称|名|地|城市|签|者|人")
 _LINK = re.compile(r"https?://\S+$|[\w.+-]+@[\w.-]+$|[0-9a-f_-]{16,}$", re.ASCII)
-_SHORTEST_PROSE = 4
+_BREAK = re.compile(r"[ ,.!?，。！？…~～]")
 _SMALLEST_ID = 1_000_000
 
 
@@ -78,6 +78,10 @@ def settle_columns(table: Table, chosen: Mapping[str, str]) -> None:
             "No column holds reviews. Choose one of: %(columns)s.",
             columns=", ".join(table.label(column) for column in range(min(table.width, 20))),
         )
+    # A total or a closing remark would hide the pattern in the other columns.
+    cells = {column: list(compress(values, cells[table.columns["text"]])) for column, values in cells.items()}
+    if not cells[table.columns["text"]]:
+        return
     if is_open("song") and not table.header:
         _guess_song(table, free(), is_open("singer"))
     songs = cells[table.columns["song"]] if "song" in table.columns else None
@@ -89,11 +93,11 @@ def settle_columns(table: Table, chosen: Mapping[str, str]) -> None:
 
 def _find(table: Table, choice: str) -> int:
     """A column by its heading, or by its number counted from 1."""
-    headings = [folded(name) for name in table.header]
+    spellings = [folded(name) for name in table.header]
     if choice.isdecimal() and len(choice) < 5 and 1 <= int(choice) <= table.width:
         return int(choice) - 1
-    if folded(choice) and folded(choice) in headings:
-        return table.header.index(choice) if choice in table.header else headings.index(folded(choice))
+    if folded(choice) and folded(choice) in spellings:
+        return table.header.index(choice) if choice in table.header else spellings.index(folded(choice))
     raise Refusal("The file has no column %(name)s.", name=choice)
 
 
@@ -102,22 +106,29 @@ def _is_words(values: Sequence[str]) -> bool:
     return sum(not is_figure(value) and not _LINK.match(value) for value in filled) * 2 > len(filled)
 
 
+def _is_prose(values: Sequence[str], alone: bool) -> bool:
+    """Nicknames are short and unbroken. Reviews may be too, so words that have no rival pass."""
+    length = fmean(map(len, values))
+    broken = fmean(bool(_BREAK.search(value)) for value in values)
+    return length >= 9 or (length >= 4 and (alone or broken >= 0.1 or (len(values) < 30 and length >= 6)))
+
+
 def _guess_text(table: Table, cells: Mapping[int, list[str]]) -> None:
     """Reviews are the column with the most different text."""
     if table.width == 1 and not table.header:
         if any(character.isalpha() for value in cells[0] for character in value):
             table.columns["text"] = 0
         return
+    words = {column: values for column, values in cells.items() if _is_words(values)}
     amount = {
         column: sum(map(len, set(values)))
-        for column, values in cells.items()
-        if _is_words(values)
-        and fmean(len(value) for value in values if value) >= _SHORTEST_PROSE
+        for column, values in words.items()
+        if _is_prose([value for value in values if value], alone=len(words) == 1 and not table.header)
         and not _PERSONAL.search(folded(table.label(column)))
     }
     if amount:
         table.columns["text"] = column = max(amount, key=amount.__getitem__)
-        table.notes.append(Note("Column %(column)s was taken for the reviews.", column=table.label(column)))
+        table.notes.append(Remark("Column %(column)s was taken for the reviews.", column=table.label(column)))
 
 
 def _comes_in_blocks(values: Sequence[str]) -> bool:
@@ -140,9 +151,9 @@ def _guess_song(table: Table, cells: Mapping[int, list[str]], with_singer: bool)
         if not _follows(cells[singer], cells[song]):
             song, singer = singer, song
         table.columns["singer"] = singer
-        table.notes.append(Note("Column %(column)s was taken for the singer.", column=table.label(singer)))
+        table.notes.append(Remark("Column %(column)s was taken for the singer.", column=table.label(singer)))
     table.columns["song"] = song
-    table.notes.append(Note("Column %(column)s was taken for the song.", column=table.label(song)))
+    table.notes.append(Remark("Column %(column)s was taken for the song.", column=table.label(song)))
 
 
 def _guess_song_id(table: Table, cells: Mapping[int, list[str]], songs: Sequence[str]) -> None:
@@ -159,10 +170,10 @@ def _guess_likes(table: Table, cells: Mapping[int, list[str]], songs: Sequence[s
     likely = [column for column, counts in numeric.items() if _could_be_likes(counts, cells[column], songs)]
     if len(likely) == 1 and not table.header:
         table.columns["likes"] = likely[0]
-        table.notes.append(Note("Column %(column)s was taken for the likes.", column=table.label(likely[0])))
+        table.notes.append(Remark("Column %(column)s was taken for the likes.", column=table.label(likely[0])))
     elif doubtful := likely if table.header else list(numeric):
         table.notes.append(
-            Note(
+            Remark(
                 "Likes were left unread: no column is clearly them. If one of these is, choose it: %(columns)s.",
                 columns=", ".join(map(table.label, doubtful)),
             )

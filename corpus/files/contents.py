@@ -12,7 +12,14 @@ from corpus.files import limits
 from corpus.files.cells import storable
 from workspace.errors import Refusal
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp932", "cp1252"]
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "gb18030": "GB18030 (GBK)",
+    "big5": "Big5",
+    "cp932": "Shift-JIS",
+    "cp1252": "Windows-1252",
+}
 
 _SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls"}
 
@@ -60,7 +67,7 @@ def load(source: Path | bytes, name: str = "") -> Contents:
 
 def as_text(data: bytes, encoding: str = "") -> Text:
     if not encoding:
-        match = charset_normalizer.from_bytes(data, threshold=1.0, cp_isolation=ENCODINGS).best()
+        match = charset_normalizer.from_bytes(data, threshold=1.0, cp_isolation=list(ENCODINGS)).best()
         if match is None:
             raise Refusal("The file is damaged, or is not text in a usual encoding. If you know its encoding, name it.")
         return Text(data, match.encoding)

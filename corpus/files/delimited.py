@@ -9,7 +9,7 @@ from corpus.files import limits
 from corpus.files.cells import storable, unguard_formula
 from corpus.files.contents import Text
 from corpus.files.headers import Fields, Row, commonest, named_header
-from corpus.files.notes import Note, Skipped
+from corpus.files.remarks import Remark, Skipped
 from workspace.errors import Refusal
 
 _SEPARATORS = ",\t;|"
@@ -66,7 +66,7 @@ def _rows(text: Text, separator: str, skipped: list[Skipped]) -> Iterator[Row]:
                 raise Refusal("A quote opened in line %(line)s is never closed.", line=number) from error
             if reader.line_num > number:
                 skipped.append(
-                    Skipped(number, Note("Its quotes do not pair, up to line %(line)s.", line=reader.line_num))
+                    Skipped(number, Remark("Its quotes do not pair, up to line %(line)s.", line=reader.line_num))
                 )
                 continue
             # A review that opens with a quotation, saved by a script that does not escape quotes.

@@ -10,7 +10,7 @@ from corpus.files import limits
 from corpus.files.cells import cell_text, storable
 from corpus.files.contents import Text
 from corpus.files.headers import Row
-from corpus.files.notes import Note, Skipped
+from corpus.files.remarks import Remark, Skipped
 from workspace.errors import Refusal
 
 Record = dict[str, Any]
@@ -21,7 +21,7 @@ _SPACE = re.compile(r"\s*")
 _SPACE_OR_COMMA = re.compile(r"\s*,?\s*")
 _NESTED = frozenset((dict, list))
 _DECODER = json.JSONDecoder(strict=False)  # scripts leave raw tabs and line breaks inside strings
-_BROKEN_LINE = Note("It is not valid JSON.")
+_BROKEN_LINE = Remark("It is not valid JSON.")
 
 
 def is_json(text: Text, suffix: str) -> bool:

@@ -16,9 +16,12 @@ Row = tuple[int, list[str]]
 """A row's number in the file, and its cells."""
 
 _SEARCHED_ROWS = 30
-_REMARK = re.compile(r"(?<=.)[(\[【].*")
+_BRACKETED = re.compile(r"(?<=.)[(\[【].*")
 _TIME = re.compile(
-    r"(?:[\d\s:./+\-TZ年月日号时分秒]|[AP]M|UTC|[今昨前]天|刚刚|(?:分钟|小时|天|周|个月)?前)+", re.IGNORECASE
+    r"(?=.*\d|刚刚|昨天)(?:[\d\s:.,/+\-TZ年月日号时分秒]|[今昨前]天|刚刚|(?:分钟|小时|天|周|个月)?前|[ap]m|utc|gmt"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}+"
+    r"|(?:minute|hour|day|week|year)s?|ago)++",
+    re.IGNORECASE,
 )
 # In "user.name" or "beReplied.content" the last part is about somebody else.
 _ELSEWHERE = re.compile("user|author|member|repl|refer|parent|quote|banner", re.IGNORECASE)
@@ -35,7 +38,7 @@ class Header(NamedTuple):
 @lru_cache(maxsize=4096)
 def folded(heading: str) -> str:
     """A heading without case, width, spaces, punctuation or a remark in brackets."""
-    plain = _REMARK.sub("", unicodedata.normalize("NFKC", heading[:100]).strip())
+    plain = _BRACKETED.sub("", unicodedata.normalize("NFKC", heading[:100]).strip())
     return "".join(filter(str.isalnum, plain.casefold()))
 
 
@@ -101,7 +104,7 @@ def looks_like_header(sample: Sequence[Row]) -> bool:
     if not rest or any(map(is_figure, first)):
         return False
     return any(
-        heading.isprintable() and len(heading) > 0 and all(is_figure(cell) for cell in column if cell) and any(column)
+        heading.strip() and all(is_figure(cell) for cell in column if cell) and any(column)
         for heading, *column in zip(first, *rest, strict=False)
     )
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from corpus.files import limits
 from corpus.files.cells import is_blank, parse_count, storable
 from corpus.files.columns import REVIEW_FIELDS, UNREAD, settle_columns
-from corpus.files.notes import Note, Skipped
+from corpus.files.remarks import Remark, Skipped
 from corpus.files.tables import read_table
 from workspace.errors import Refusal
 
-_NO_TEXT = Note("It has no text.")
-_TOO_LONG = Note("It is longer than %(limit)s characters.", limit=f"{limits.REVIEW_CHARACTERS:,}")
-_LONG_NAME = Note("Its song's title, singer or id is longer than %(limit)s characters.", limit=limits.NAME_CHARACTERS)
+_NO_TEXT = Remark("It has no text.")
+_TOO_LONG = Remark("It is longer than %(limit)s characters.", limit=f"{limits.REVIEW_CHARACTERS:,}")
+_LONG_NAME = Remark("Its song's title, singer or id is longer than %(limit)s characters.", limit=limits.NAME_CHARACTERS)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ReviewRow(NamedTuple):
 
 
 class ReviewFile:
-    """An open file of reviews. Iterate it once; `notes` and `skipped` are then complete."""
+    """An open file of reviews. Iterate it once; `table.columns`, `notes` and `skipped` fill meanwhile."""
 
     def __init__(self, source: Path | bytes, name: str = "", choices: Choices | None = None) -> None:
         self.choices = choices = choices or Choices()
@@ -58,12 +58,12 @@ class ReviewFile:
         fields = {name: [*named.get(name, []), *headings] for name, headings in REVIEW_FIELDS.items()}
         self.table = read_table(source, fields, name=name, encoding=choices.encoding, header=choices.header)
         self.table.fields = {name: fields[name] for name in fields if choices.columns.get(name) != UNREAD}
-        settle_columns(self.table, choices.columns)
         self.notes = self.table.notes
         self.skipped = self.table.skipped
         self._songs: dict[str | tuple[str, str], SongName] = {}
 
     def __iter__(self) -> Iterator[ReviewRow]:
+        settle_columns(self.table, self.choices.columns)
         columns = self.table.columns
         spelled: dict[tuple[str, str, str], SongName | None] = {}
         found = unread_likes = first_unread = 0
@@ -94,7 +94,7 @@ class ReviewFile:
         self.skipped.sort(key=lambda skipped: skipped.row)
         if unread_likes:
             self.notes.append(
-                Note(
+                Remark(
                     "Likes that are not a count were left unread: %(count)s, the first in row %(row)s.",
                     count=unread_likes,
                     row=first_unread,
@@ -108,6 +108,7 @@ class ReviewFile:
 
     def _song(self, song_id: str, title: str, singer: str) -> SongName | None:
         """A song is known by its id; without one, by its title and singer; without those, by the file's name."""
+        song_id = song_id.removesuffix(".0")  # as pandas writes a column of numbers that has gaps
         title, singer = title or storable(self.choices.song), singer or storable(self.choices.singer)
         if not title and not song_id:
             title = self.table.name[: limits.NAME_CHARACTERS] or "Untitled"
@@ -124,8 +125,9 @@ class Reading:
 
     reviews: list[ReviewRow]
     skipped: list[Skipped]
-    notes: list[Note]
+    notes: list[Remark]
     encoding: str
+    as_sentences: bool
 
     def by_song(self) -> dict[SongName, list[ReviewRow]]:
         songs: dict[SongName, list[ReviewRow]] = {}
@@ -137,4 +139,4 @@ class Reading:
 def read_reviews(source: Path | bytes, name: str = "", choices: Choices | None = None) -> Reading:
     """Read a whole file, or refuse it. `name` is the file's name, needed only when `source` is bytes."""
     file = ReviewFile(source, name, choices)
-    return Reading(list(file), file.skipped, file.notes, file.table.encoding)
+    return Reading(list(file), file.skipped, file.notes, file.table.encoding, file.choices.as_sentences)

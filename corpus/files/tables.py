@@ -21,12 +21,12 @@ from corpus.files.headers import (
     title_rows,
     width,
 )
-from corpus.files.notes import Note, Skipped
+from corpus.files.remarks import Remark, Skipped
 from corpus.files.workbooks import is_workbook, sheets
 from workspace.errors import Refusal
 
 _SAMPLED_ROWS = 1000
-_TOO_WIDE = Note("It has more cells than the table has columns; a separator inside a cell needs quotes.")
+_TOO_WIDE = Remark("It has more cells than the table has columns; a separator inside a cell needs quotes.")
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Table:
     width: int = 0
     sample: list[Row] = field(default_factory=list)
     rest: Iterator[Row] = field(default_factory=lambda: iter(()))
-    notes: list[Note] = field(default_factory=list)
+    notes: list[Remark] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
     def label(self, column: int) -> str:
@@ -149,7 +149,7 @@ def _workbook_table(contents: Contents, fields: Fields, header: bool | None) -> 
     first, *alike = (table for table in tables.values() if layout(table) == layout(best))
     first.rest = chain(first.rest, *(chain(table.sample, table.rest) for table in alike))
     if unread := [name for name, table in tables.items() if layout(table) != layout(best)]:
-        first.notes.append(Note("Sheets with other columns were not read: %(names)s.", names=", ".join(unread)))
+        first.notes.append(Remark("Sheets with other columns were not read: %(names)s.", names=", ".join(unread)))
     return first
 
 
@@ -164,7 +164,7 @@ def _take_rows(table: Table, rows: Iterator[Row], header: bool | None) -> None:
     named = None if header is False else named_header(sample, table.fields)
     top = named.place if named else title_rows(sample)
     if top:
-        table.notes.append(Note("The rows above row %(row)s were taken for a title.", row=sample[top][0]))
+        table.notes.append(Remark("The rows above row %(row)s were taken for a title.", row=sample[top][0]))
     if named:
         table.header = named.names
     elif header or (header is None and looks_like_header(sample[top:])):

@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 
-class Note:
+class Remark:
     """A remark for users. As with `Refusal`, pass a literal template: it is translated where it is shown."""
 
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
         self.values = values
+
+    def as_json(self) -> dict[str, object]:
+        return {"template": self.template, "values": self.values}
 
     def __str__(self) -> str:
         return self.template % self.values
@@ -18,4 +21,4 @@ class Skipped(NamedTuple):
     """A row left out. `row` is the line of a text file, the row of a sheet or the place in a JSON list."""
 
     row: int
-    reason: Note
+    reason: Remark

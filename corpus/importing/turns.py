@@ -1,0 +1,26 @@
+"""Imports and their undoing take turns: one must not count as a duplicate what another may yet take back."""
+
+import time
+
+from django.utils.translation import gettext_noop
+
+from workspace.attempts import Attempt
+from workspace.locks import serialise
+from workspace.models import Job
+from workspace.sweeping import reclaim
+
+_WAITING = gettext_noop("Waiting for another import")
+
+
+def take_turn(attempt: Attempt) -> None:
+    """Return once it is this job's turn. A running job holds the turn by being at any step but waiting."""
+    running = Job.objects.filter(kind__in=["corpus.import", "corpus.tidy"], state=Job.State.RUNNING)
+    while True:
+        with attempt.writing():
+            serialise("imports")
+            if not running.exclude(pk=attempt.job.pk).exclude(step__in=["", _WAITING]).exists():
+                attempt.progress(0, gettext_noop("Starting"))
+                return
+        attempt.progress(0, _WAITING)
+        time.sleep(0.5)
+        reclaim()
