@@ -96,7 +96,7 @@ def segmenter():
 
     folder = _root() / "segmenter"
     recipe = Recipe(layers=1, rank=8, teacher_epochs=0, epochs=1, batch=8, rate=2e-2)
-    train_segmenter(prose(500), [], folder, base=str(base()), recipe=recipe)
+    train_segmenter(prose(500), {}, folder, base=str(base()), recipe=recipe)
     return folder
 
 

@@ -21,9 +21,14 @@ CPU_TOKENS = 512  # a batch whose activations stay in the processor's cache
 GPU_TOKENS = 32_768
 
 
+def compiled_path(name: str, cache: Path) -> Path:
+    """Where the model with this digest lies once it is compiled."""
+    return cache / f"{name}-{COMPILER}"
+
+
 def compiled_folder(folder: Path, cache: Path) -> Path:
     """The compiled form of a model folder, made under `cache` on first use. Only that first use imports torch."""
-    compiled = cache / f"{digest(folder)}-{COMPILER}"
+    compiled = compiled_path(digest(folder), cache)
     if not compiled.exists():
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(compiled.with_suffix(".lock")):

@@ -14,6 +14,7 @@ from corpus.encoder.folder import Card
 from corpus.encoder.hub import BERT_CHINESE
 from corpus.encoder.network import Network
 from corpus.encoder.segmenter import SPACE, WINDOW, WRITTEN, is_open, passages
+from corpus.encoder.sources import Songs, chinese_reviews, song_key
 from corpus.encoder.tokens import last_characters, pad, plain
 from corpus.encoder.training import Progress, fit, part, quietly, shuffled_batches
 from corpus.text.clauses import COMMA, NOTHING, STOP
@@ -44,22 +45,30 @@ class Recipe(NamedTuple):
 STARTER_RECIPE = Recipe()
 
 
+def split_prose(files: Sequence[Sequence[str]]) -> tuple[list[str], list[str]]:
+    """Paragraphs to train on and to measure with. The latter end the first file, so their documents are unseen."""
+    first, *others = files
+    edge = len(first) * 9 // 10
+    return [*first[:edge], *(paragraph for file in others for paragraph in file)], list(first[edge:])
+
+
 def train_segmenter(
     prose: Sequence[str],
-    reviews: Sequence[str],
+    songs: Songs,
     out: Path,
     *,
-    songs: Sequence[str] = (),
     base: str = BERT_CHINESE,
     recipe: Recipe = STARTER_RECIPE,
     progress: Progress = quietly,
 ) -> None:
-    """Learn from paragraphs of prose and from cleaned reviews, which come from `songs`.
+    """Learn from paragraphs of prose and from the songs' Chinese reviews.
 
     Reviews whose writers use full stops count as prose. The others are labelled by the teacher.
     """
+    reviews = [review for song in songs.values() for review in chinese_reviews(song)]
     paragraphs = [found for text in [*prose, *filter(_is_punctuated, reviews)] if (found := sentences(text))]
-    card = Card(base, recipe.rank, recipe.layers, 3, True, WINDOW + 2, recipe._asdict(), sorted(songs))
+    keys = sorted({song_key(song.song_id, song.title, song.singer) for song in songs})
+    card = Card(base, recipe.rank, recipe.layers, 3, True, WINDOW + 2, recipe._asdict(), keys)
     teacher, lessons = None, _lessons(paragraphs, recipe.epochs, seed=1)
     if not lessons:
         raise Refusal("There is no punctuated text to learn from.")

@@ -1,15 +1,14 @@
 """What the style model learns from: labelled sentences, and the sentences of raw reviews that its teachers label."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from annotation.criteria import find_criterion
+from corpus.encoder.sources import Songs, song_key
 from corpus.files.columns import REVIEW_FIELDS
-from corpus.files.reviews import ReviewRow, SongName
 from corpus.files.tables import read_table
-from corpus.text.cleaning import fingerprint
 from corpus.text.language import language_of
 from ranking.engine.raw_labels import BLAND, NEVER, PUBLISHABLE, labelled_sentences, possible_cuts
 from workspace.errors import Refusal
@@ -29,11 +28,6 @@ class Example(NamedTuple):
     weight: float = 1.0
 
 
-def song_key(song_id: str, title: str, singer: str) -> str:
-    """A name by which a song is recognised in any file or workspace."""
-    return f"{fingerprint(title)}|{fingerprint(singer)}" if fingerprint(title) else song_id
-
-
 def read_examples(path: Path) -> list[Example]:
     """The rows of a table in MTips' layout, in order."""
     table = read_table(path, {**REVIEW_FIELDS, "label": ["label"], "criterion": ["category", "criterion"]})
@@ -49,10 +43,10 @@ def read_examples(path: Path) -> list[Example]:
     return examples
 
 
-def graded_examples(songs: Mapping[SongName, Sequence[ReviewRow]]) -> Iterator[Example]:
+def graded_examples(songs: Songs) -> Iterator[Example]:
     """The project's model-labelled sentences that occur in these songs' reviews."""
     rows = (
-        {"song_id": song.song_id, "song": song.title, "singer": song.singer, "text": review.text}
+        {"song_id": song.song_id, "song": song.title, "singer": song.singer, "text": review}
         for song, reviews in songs.items()
         for review in reviews
     )
@@ -60,12 +54,12 @@ def graded_examples(songs: Mapping[SongName, Sequence[ReviewRow]]) -> Iterator[E
         yield Example(text, title, singer, song_key(song_id, title, singer), GRADE_LABELS[grade], criterion)
 
 
-def unlabelled_examples(songs: Mapping[SongName, Sequence[ReviewRow]]) -> Iterator[Example]:
+def unlabelled_examples(songs: Songs) -> Iterator[Example]:
     """Chinese texts that cutting these songs' reviews could yield, once each. Their labels mean nothing."""
     chance = random.Random(0)
     seen: set[str] = set()
     for song, reviews in songs.items():
-        cuts = dict.fromkeys(text for review in reviews for text in possible_cuts(review.text))
+        cuts = dict.fromkeys(text for review in reviews for text in possible_cuts(review))
         texts = [text for text in cuts if text not in seen and language_of(text) == "zh"]
         seen.update(texts)
         key = song_key(song.song_id, song.title, song.singer)

@@ -11,6 +11,7 @@ from corpus.encoder.folder import Card
 from corpus.encoder.segmenter import SPACE, WRITTEN, Segmenter, mark_chances
 from corpus.encoder.segmenter_quality import measure
 from corpus.encoder.segmenter_training import Recipe, as_a_reviewer_writes, train_segmenter
+from corpus.files.reviews import SongName
 from corpus.text.clauses import COMMA, NOTHING, STOP
 from corpus.text.cleaning import clean, fingerprint
 from tests import tiny_models
@@ -115,16 +116,14 @@ def test_a_lesson_keeps_the_words_and_knows_where_the_marks_were(seed):
 def test_training_with_a_teacher_reports_progress_and_records_its_songs(tmp_path):
     shares = []
     recipe = Recipe(layers=1, rank=2, teacher_epochs=1, epochs=1, batch=8)
-    reviews = ["每到晚上 我又想起你了"]
+    songs = {SongName("1", "晚风", "小林"): ["每到晚上 我又想起你了"]}
     base = str(tiny_models.base())
-    train_segmenter(
-        tiny_models.prose(9), reviews, tmp_path, songs=["晚风"], base=base, recipe=recipe, progress=shares.append
-    )
+    train_segmenter(tiny_models.prose(9), songs, tmp_path, base=base, recipe=recipe, progress=shares.append)
     assert shares == sorted(shares)
     assert shares[-1] == 1
-    assert (Card.read(tmp_path).songs, Card.read(tmp_path).layers) == (["晚风"], 1)
+    assert (Card.read(tmp_path).songs, Card.read(tmp_path).layers) == (["晚风|小林"], 1)
 
 
 def test_text_without_marks_teaches_nothing(tmp_path):
     with pytest.raises(Refusal, match="no punctuated text"):
-        train_segmenter(["没有标点"], [], tmp_path, base=str(tiny_models.base()))
+        train_segmenter(["没有标点"], {}, tmp_path, base=str(tiny_models.base()))

@@ -1,0 +1,26 @@
+"""What the commands that train a model have in common."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from corpus.encoder.hub import BERT_CHINESE
+from workspace.commands import WorkspaceCommand
+
+
+class TrainingCommand(WorkspaceCommand):
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path, help="the model folder to write")
+        parser.add_argument("--reviews", type=Path, nargs="+", default=[], metavar="FILE", help="files of raw reviews")
+        parser.add_argument("--leave-out", type=Path, metavar="FILE", help="ids of songs not to train on, one a line")
+        parser.add_argument("--base", default=BERT_CHINESE, help="a hub model or a local folder (%(default)s)")
+
+    @contextmanager
+    def progress_bar(self) -> Iterator[Callable[[float], None]]:
+        with tqdm(total=1, desc="Training", bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+            yield lambda share: bar.update(share - bar.n)
