@@ -1,0 +1,26 @@
+"""The team's verdicts, by wording: a verdict on one sentence holds for its duplicates in the same song."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from annotation.verdicts import decided_verdicts
+from corpus.models import Sentence
+
+
+class Judgement(NamedTuple):
+    sentence_id: int
+    is_tip: bool
+    criteria: int
+
+
+def judgements_of(song_id: int, wordings: Collection[int]) -> dict[int, Judgement]:
+    """For those of these fingerprints that have a verdict, the one of most authority, and then the latest."""
+    sentences = Sentence.objects.filter(song=song_id, fingerprint__in=wordings)
+    verdicts = decided_verdicts().filter(sentence__in=sentences).order_by("source", "pk")
+    rows = verdicts.values_list("sentence__fingerprint", "sentence", "is_tip", "criteria")
+    return {wording: Judgement(*judgement) for wording, *judgement in rows}
+
+
+def wordings_judged_tips(song_id: int) -> set[int]:
+    verdicts = decided_verdicts().filter(sentence__song=song_id, is_tip=True)
+    return set(verdicts.values_list("sentence__fingerprint", flat=True))
