@@ -30,7 +30,7 @@ def delimited_rows(text: Text, suffix: str, fields: Fields, skipped: list[Skippe
     if text.has_more_lines_than(limits.ROWS):
         with suppress(csv.Error):  # reading the rows says what is wrong, and where
             rows = filter(None, csv.reader(text.open(), delimiter=separator))
-            limits.check_rows(sum(1 for _ in islice(rows, limits.ROWS + 1)))
+            limits.check_rows(sum(1 for _ in islice(rows, 1, limits.ROWS + 2)))  # the first may be a header
     return _rows(text, separator, skipped)
 
 
