@@ -18,7 +18,7 @@ def judgements_of(song_id: int, wordings: Collection[int]) -> dict[int, Judgemen
     sentences = Sentence.objects.filter(song=song_id, fingerprint__in=wordings)
     verdicts = decided_verdicts().filter(sentence__in=sentences).order_by("source", "pk")
     rows = verdicts.values_list("sentence__fingerprint", "sentence", "is_tip", "criteria")
-    return {wording: Judgement(*judgement) for wording, *judgement in rows}
+    return {wording: Judgement(sentence, bool(is_tip), criteria) for wording, sentence, is_tip, criteria in rows}
 
 
 def wordings_judged_tips(song_id: int) -> set[int]:

@@ -3,7 +3,7 @@
 import tempfile
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -95,13 +95,7 @@ def retrain(attempt: Attempt) -> None:
 
     current = versions.current(STYLE)
     split = split_labels(current)
-    examples = [
-        Example(
-            label.text, song.title, song.singer, key_of(song), float(label.is_tip), min(label.criteria, default=None)
-        )
-        for song, labels in split.training.items()
-        for label in labels
-    ]
+    examples = [example for song, labels in split.training.items() for example in _examples(song, labels)]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "model")
         train_style(
@@ -112,7 +106,7 @@ def retrain(attempt: Attempt) -> None:
         )
         attempt.progress(0.85, gettext_noop("Comparing the two models"))
         report = {
-            "labels": len(examples),
+            "labels": _count(split.training),
             "songs": len(split.training),
             "held_out_labels": _count(split.held_out),
             "held_out_songs": sorted(song.pk for song in split.held_out),
@@ -137,6 +131,14 @@ def roll_back(by: Person) -> ModelVersion:
     version = versions.roll_back(STYLE, by)
     rank_all_later(by)
     return version
+
+
+def _examples(song: Song, labels: Sequence[Label]) -> Iterator[Example]:
+    """A tip with several criteria shares its weight among them."""
+    for label in labels:
+        criteria: Sequence[int | None] = label.criteria or [None]
+        for criterion in criteria:
+            yield Example(label.text, song.title, song.singer, key_of(song), label.is_tip, criterion, 1 / len(criteria))
 
 
 def _figures(reader: "Reader", lessons: Lessons) -> dict[str, Any]:

@@ -38,8 +38,8 @@ def styles_of(attempt: Attempt, song: Song, version: ModelVersion, texts: Mappin
     styles: dict[int, Style] = {}
     ids = iter(texts)
     while batch := list(islice(ids, SENTENCES_A_TRANSACTION)):
-        stored = Score.objects.filter(version=version, sentence__in=batch)
-        styles |= {pk: Style(*style) for pk, *style in stored.values_list("sentence", "logit", "criterion")}
+        stored = Score.objects.filter(version=version, sentence__in=batch).values_list("sentence", "logit", "criterion")
+        styles |= {pk: Style(logit, criterion) for pk, logit, criterion in stored}
         missing = [pk for pk in batch if pk not in styles]
         scored = reader_of(version).styles([texts[pk] for pk in missing], song.title, song.singer)
         styles |= zip(missing, scored, strict=True)
@@ -50,9 +50,9 @@ def styles_of(attempt: Attempt, song: Song, version: ModelVersion, texts: Mappin
                 (Score(sentence_id=pk, version=version, **styles[pk]._asdict()) for pk in present),
                 ignore_conflicts=True,
             )
-            logit = Subquery(Score.objects.filter(version=version, sentence=OuterRef("pk")).values("logit"))
+            score = Subquery(Score.objects.filter(version=version, sentence=OuterRef("pk")).values("logit"))
             behind = Sentence.objects.filter(pk__in=batch).exclude(style_version=version)
-            behind.update(style_score=logit, style_version=version)
+            behind.update(style_score=score, style_version=version)
     return styles
 
 
@@ -90,5 +90,6 @@ def _scorable(version: ModelVersion) -> QuerySet[Sentence]:
     return Sentence.objects.alias(length=Length("text")).filter(
         is_retired=False,
         language__in=reader_of(version).model.languages,
-        length__range=(chosen.min_length, chosen.max_length),
+        length__gte=chosen.min_length,
+        length__lte=chosen.max_length,
     )

@@ -11,11 +11,14 @@ FIT_ROUNDS = 30
 MIXTURE_ROUNDS = 8
 SMOOTHING = 0.01
 # Frequent in every song's reviews, so they would name every topic. Single characters are left out as well.
-EMPTY_WORDS = frozenset(
-    """一个 一些 一下 一样 一直 一定 一点 一首 不是 不会 不能 不过 为什么 也许 什么 他们 你们 但是 其实 只是 只有 可以
-    可是 可能 因为 如果 就是 已经 应该 怎么 我们 所以 时候 有点 没有 然后 现在 真的 知道 自己 虽然 觉得 还是 还有 这个
-    这么 这样 这是 这种 这首 那个 那么 那些 首歌 the and you""".split()  # noqa: SIM905
-)
+_EMPTY_WORDS = """
+and the you 一下 一个 一些 一句 一定 一样 一次 一点 一直 一种 一起 一首 不会 不好 不想 不是
+不能 不要 不过 东西 为什么 也许 事情 什么 今天 他们 以为 但是 你们 其实 出来 别人 只是 只有 可以
+可是 可能 听到 哈哈 哈哈哈 因为 大家 好像 如果 就是 居然 已经 应该 怎么 总是 感觉 我们 或者 或许
+所以 时候 有些 有人 有点 没有 然后 现在 甚至 的话 看到 真的 知道 突然 而且 自己 虽然 觉得 起来
+越来越 还会 还是 还有 还要 这个 这么 这是 这样 这种 这里 这首 那个 那么 那些 那样 那种 首歌
+"""
+EMPTY_WORDS = frozenset(_EMPTY_WORDS.split())
 
 
 @dataclass(frozen=True)

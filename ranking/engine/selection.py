@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -27,7 +26,8 @@ class Mix:
 MIX = Mix()
 
 
-class Pick(NamedTuple):
+@dataclass(frozen=True)
+class Pick:
     index: int
     score: float  # what the pick added to the log-determinant, so it never rises down the list
     novelty: float

@@ -18,7 +18,7 @@ LIMITS = {
     "topics": (1, 32),
     "min_length": (1, 100),
     "max_length": (1, 100),
-    "top": (1, 50),
+    "top": (1, 1000),
     "floor": (0.0, 0.99),
 }
 

@@ -32,12 +32,14 @@ def textrank(sentences: Sequence[Words], copies: np.ndarray, damping: float) -> 
     penalties, length = np.unique(np.log([max(len(words), 2) for words in sentences]), return_inverse=True)
     per_word = 1 / (penalties[:, None] + penalties)
     slot = bags.word * len(penalties) + length[bags.sentence]
+    per_word_of_entry = per_word[length[bags.sentence]]
     self_edge = np.bincount(bags.sentence, minlength=count) * per_word[length, length]
 
     def received(sent: np.ndarray) -> np.ndarray:
         totals = np.bincount(slot, (copies * sent)[bags.sentence], len(vocabulary) * len(penalties))
-        spread = totals.reshape(len(vocabulary), len(penalties)) @ per_word
-        return np.bincount(bags.sentence, spread.ravel()[slot], count) - self_edge * sent
+        # Not a matrix product, whose threads make each of these small steps crawl on a busy machine.
+        spread = np.einsum("ij,ij->i", totals.reshape(len(vocabulary), len(penalties))[bags.word], per_word_of_entry)
+        return np.bincount(bags.sentence, spread, count) - self_edge * sent
 
     degree = received(np.ones(count))
     share = np.divide(1, degree, out=np.zeros(count), where=degree > ROUNDING)

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -46,8 +46,6 @@ def act(request: Request, song: int) -> HttpResponse:
     except Conflict as conflict:
         # The page is out of date, so the answer has to bring a fresh one as well as the message.
         warning = message_of(conflict)
-    if not request.htmx:
-        return redirect("ranking:desk", song)
     return render(request, "ranking/desk_body.html", _context(request, found, str(current)) | {"warning": warning})
 
 

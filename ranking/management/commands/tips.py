@@ -91,15 +91,15 @@ def tips_for(
     reviews = prepared((key, row.text, row.likes, ready) for key, row in enumerate(rows))
     ranking = reader.pipeline(settings, song.title, song.singer).rank(reviews, len(rows))
     tips = []
-    for index, score, novelty in Selection(ranking.pool, settings).pick(settings.top):
-        candidate, source = ranking.pool[index], rows[ranking.sentences[index].key]
+    for pick in Selection(ranking.pool, settings).pick(settings.top):
+        candidate, source = ranking.pool[pick.index], rows[ranking.sentences[pick.index].key]
         tips.append(
             {
                 "text": candidate.text,
-                "score": round(score, 4),
+                "score": round(pick.score, 4),
                 "style": round(candidate.style, 4),
                 "content": round(candidate.typicality, 4),
-                "novelty": round(novelty, 4),
+                "novelty": round(pick.novelty, 4),
                 "criterion": candidate.criterion,
                 "review": source.text,
                 "likes": source.likes,
