@@ -9,12 +9,14 @@ from peft import LoraConfig, inject_adapter_in_model
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
-from transformers import AutoModel, logging
+from transformers import AutoConfig, AutoModel, logging
 
 from corpus.encoder.folder import WEIGHTS, Card
 from corpus.encoder.hub import base_folder
 from corpus.encoder.tokens import Batch, load_tokenizer
 from workspace.errors import Refusal
+
+ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 
 # Leaving out a base model's last layers and its own head is deliberate, and would be reported weight by weight.
 logging.set_verbosity_error()
@@ -37,6 +39,11 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
+def additive_mask(mask: Tensor) -> Tensor:
+    """Given its mask in this form, transformers skips checks that stall a GPU and cannot be exported."""
+    return (1.0 - mask[:, None, None, :].float()) * -1e4
+
+
 def save_weights(weights: Mapping[str, Tensor], file: Path) -> None:
     # safetensors' own writer makes a file that only its owner may read.
     file.write_bytes(save({name: weight.detach().half().cpu() for name, weight in weights.items()}))
@@ -48,10 +55,13 @@ class Network(nn.Module):
         super().__init__()
         torch.manual_seed(seed)
         base = base_folder(card.base)
-        depth = {"num_hidden_layers": card.layers} if card.layers else {}
+        config = AutoConfig.from_pretrained(base)
+        if config.model_type not in ARCHITECTURES:
+            raise Refusal("The base model %(name)s is not a BERT or a RoBERTa.", name=card.base)
+        config.num_hidden_layers = min(card.layers or config.num_hidden_layers, config.num_hidden_layers)
         self.card = card
         self.tokenizer = load_tokenizer(base, card.max_tokens)
-        self.encoder = AutoModel.from_pretrained(base, add_pooling_layer=False, dtype=torch.float32, **depth)
+        self.encoder = AutoModel.from_pretrained(base, config=config, add_pooling_layer=False, dtype=torch.float32)
         if card.rank:
             lora = LoraConfig(r=card.rank, lora_alpha=2 * card.rank, target_modules=["query", "key", "value", "dense"])
             inject_adapter_in_model(lora, self.encoder)
@@ -88,9 +98,7 @@ class Network(nn.Module):
 
     def forward(self, ids: Tensor, types: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """The mean vector of each text, its context left out, and the head's outputs (without a head, that mean)."""
-        # Given a ready additive mask, transformers skips checks that stall a GPU and cannot be exported.
-        hidden_from = (1.0 - mask[:, None, None, :].float()) * -1e4
-        hidden = self.encoder(input_ids=ids, token_type_ids=types, attention_mask=hidden_from).last_hidden_state
+        hidden = self.encoder(input_ids=ids, token_type_ids=types, attention_mask=additive_mask(mask)).last_hidden_state
         own = (mask * (1 - types)).unsqueeze(-1).float()
         vectors = (hidden * own).sum(1) / own.sum(1)
         return vectors, self.head(hidden if self.card.per_token else vectors).float()

@@ -36,7 +36,7 @@ class Recipe(NamedTuple):
     layers: int = 4
     rank: int = 64
     teacher_epochs: int = 3  # 0: no teacher
-    epochs: int = 8
+    epochs: int = 6
     batch: int = 192
     rate: float = 8e-4
     stop_threshold: float = 0.4

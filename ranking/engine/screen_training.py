@@ -42,5 +42,5 @@ def train_screen(texts: Sequence[str], logits: np.ndarray, out: Path, start: Pat
         return nn.functional.mse_loss(network(*inputs), torch.from_numpy(logits[rows]).to(device))
 
     size = min(512, len(texts) // 100 + 16)
-    fit(network, shuffled_batches([1] * len(texts), size, epochs=2), loss, 5e-4 if start else 2e-2)
+    fit(network, shuffled_batches([1] * len(texts), size, epochs=2), loss, 2e-3 if start else 2e-2)
     save_weights(network.state_dict(), out / WEIGHTS)

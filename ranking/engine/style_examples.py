@@ -33,10 +33,12 @@ def read_examples(path: Path) -> list[Example]:
     table = read_table(path, {**REVIEW_FIELDS, "label": ["label"], "criterion": ["category", "criterion"]})
     table.require("text", "label")
     examples = []
+    keys: dict[str, str] = {}
     for number, row in table.records():
         if row["label"] not in ("0", "0.5", "1"):
             raise Refusal("Row %(row)s: the label must be 0, 0.5 or 1.", row=number)
         song = song_key(row["song_id"], row["song"], row["singer"])
+        song = keys.setdefault(row["song_id"] or song, song)  # MTips spells one song in two ways
         criterion = find_criterion(row["criterion"])
         label, why = float(row["label"]), criterion.number if criterion else None
         examples.append(Example(row["text"], row["song"], row["singer"], song, label, why))
