@@ -20,6 +20,7 @@ class Mix:
     content_scale: float = 0.1  # of log typicality, against alpha times the style logit
     topic_share: float = 0.15  # of the kernel; shared words are the rest
     sharpness: float = 1.0  # how much a point of score outweighs the log of novelty
+    echo: float = 0.8  # what a pick loses if every word of it has been used already
     diverse: bool = True
 
 
@@ -29,7 +30,7 @@ MIX = Mix()
 @dataclass(frozen=True)
 class Pick:
     index: int
-    score: float  # what the pick added to the log-determinant, so it never rises down the list
+    score: float  # quality and the log of novelty together, so it never rises down the list
     novelty: float
 
 
@@ -55,12 +56,16 @@ def similarity(pool: Sequence[Candidate], settings: Settings, mix: Mix) -> np.nd
     topics = _cosines(np.array([one.topics for one in pool]))
     if settings.formula == Formula.PAPER:
         return topics
+    return mix.topic_share * topics + (1 - mix.topic_share) * _cosines(_word_counts(pool))
+
+
+def _word_counts(pool: Sequence[Candidate]) -> np.ndarray:
     sentences = [one.words for one in pool]
     vocabulary = vocabulary_of(sentences)
     bags = bags_of(sentences, vocabulary)
     counts = np.zeros((len(pool), len(vocabulary)))
     counts[bags.sentence, bags.word] = bags.times
-    return mix.topic_share * topics + (1 - mix.topic_share) * _cosines(counts)
+    return counts
 
 
 def _cosines(features: np.ndarray) -> np.ndarray:
@@ -69,13 +74,20 @@ def _cosines(features: np.ndarray) -> np.ndarray:
 
 
 class Selection:
-    """A list of tips that grows a pick at a time, each diverse from all that were kept or picked before it."""
+    """A list of tips that grows a pick at a time, each diverse from all that were kept or picked before it.
+
+    The tuned formula adds two things to Eq. 9. Near-copies are barred outright. And a pick pays for the share of its
+    words that were used already, since a determinant hardly notices one word that runs through the whole list.
+    """
 
     def __init__(self, pool: Sequence[Candidate], settings: Settings, mix: Mix = MIX) -> None:
         self.pool = pool
         self.barred: list[str] = []
         self.open = np.array([one.style >= settings.floor for one in pool], dtype=bool)
         self.bars_copies = mix.diverse and settings.formula == Formula.TUNED
+        self.echo = mix.echo if self.bars_copies else 0
+        counts = _word_counts(pool)
+        self.lengths, self.unused_words = np.maximum(counts.sum(axis=1), 1), counts > 0
         kernel = similarity(pool, settings, mix) if pool and mix.diverse else np.eye(len(pool))
         self.dpp = GreedyDPP(log_quality(pool, settings, mix), kernel)
 
@@ -89,8 +101,10 @@ class Selection:
 
     def keep(self, index: int) -> Pick:
         """Put a candidate on the list, whatever its score."""
-        pick = Pick(index, float(self.dpp.gains()[index]), min(float(self.dpp.novelty[index]), 1.0))
+        gain = float(self._gains()[index])
+        pick = Pick(index, gain, min(float(np.exp(gain - 2 * self.dpp.log_quality[index])), 1.0))
         self.dpp.take(index)
+        self.unused_words &= ~self.unused_words[index]
         self.drop(index)
         if self.bars_copies:
             self.bar(self.pool[index].text)
@@ -100,9 +114,12 @@ class Selection:
         """The next `count` tips by Eq. 9, or fewer where only filler is left."""
         picks: list[Pick] = []
         while len(picks) < count and self.open.any():
-            best = int(np.where(self.open, self.dpp.gains(), -np.inf).argmax())
+            best = int(np.where(self.open, self._gains(), -np.inf).argmax())
             if any(alike(self.pool[best].text, text) for text in self.barred):
                 self.drop(best)
             else:
                 picks.append(self.keep(best))
         return picks
+
+    def _gains(self) -> np.ndarray:
+        return self.dpp.gains() - self.echo * (1 - self.unused_words.sum(axis=1) / self.lengths)

@@ -40,6 +40,14 @@ def test_a_new_subject_beats_a_slightly_better_sentence_on_the_same_one():
     assert picked(Selection(pool, Settings(), replace(MIX, diverse=False)), 2) == [pool[0].text, pool[1].text]
 
 
+def test_a_word_that_the_list_has_used_counts_against_a_pick():
+    pool = [candidate("青春是一场大雨", 3), candidate("青春散在风里", 2.1), candidate("月亮挂在树上", 2)]
+    pool[1:] = [replace(one, words=[*one.words[:1], *"甲乙丙丁戊己庚"]) for one in pool[1:]]
+
+    assert picked(Selection(pool, Settings(), replace(MIX, echo=0)), 2)[1] == "青春散在风里"
+    assert picked(Selection(pool, Settings()), 2)[1] == "月亮挂在树上"
+
+
 def test_a_song_with_little_to_offer_gets_fewer_tips():
     pool = [candidate("鼓点像雨落在铁皮屋顶", 2), candidate("今天中午吃了面条", -4)]
 
