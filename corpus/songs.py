@@ -13,6 +13,8 @@ from workspace.locks import serialise
 from workspace.models import Person
 
 DETAILS = ["title", "singer", "genre", "external_id", "play_count", "lyrics", "description", "film_description"]
+# The style model reads title and singer, and the feed of tips carries the id.
+NAMING = {"title", "singer", "external_id"}
 
 
 def find_songs(words: str = "", genre: str = "") -> QuerySet[Song]:
@@ -40,7 +42,7 @@ def genre_named(name: str) -> str:
 
 @transaction.atomic
 def save_song(song: Song, by: Person | None) -> Song:
-    """Save a new or edited song. The style model reads title and singer, so changing them ranks it again."""
+    """Save a new or edited song."""
     serialise("songs")
     if song.external_id and Song.with_strays.filter(external_id=song.external_id).exclude(pk=song.pk).exists():
         raise Refusal("Another song already has this id.")
@@ -50,6 +52,6 @@ def save_song(song: Song, by: Person | None) -> Song:
     song.source = None
     song.save()
     audit(by, "Saved the details of “%(song)s”.", song=song)
-    if stored and (stored.title, stored.singer) != (song.title, song.singer):
+    if stored and any(getattr(stored, name) != getattr(song, name) for name in NAMING):
         songs_changed.send(Song, song_ids=[song.pk], by=by)
     return song

@@ -32,10 +32,10 @@ def json_values(text: Text, skipped: list[Skipped]) -> Iterator[tuple[int, Any]]
     """Each line of JSON Lines, or each item of a JSON list, or a lone JSON object; numbered."""
     try:
         for number, value in _lines(text, skipped) if _is_json_lines(text) else enumerate(_items(text), 1):
-            _check_depth(value)
+            check_depth(value)
             yield number, value
     except RecursionError:
-        raise _too_deep() from None
+        raise too_deep() from None
     except json.JSONDecodeError as error:
         raise Refusal(
             "The JSON is broken at line %(line)s, column %(column)s.", line=error.lineno, column=error.colno
@@ -110,7 +110,7 @@ def _items(text: Text) -> Iterator[Any]:
         place = after(_SPACE_OR_COMMA, place)
 
 
-def _check_depth(value: Any) -> None:
+def check_depth(value: Any) -> None:
     level = [value] if type(value) in _NESTED else []
     for _ in range(limits.JSON_DEPTH):
         level = [
@@ -121,10 +121,10 @@ def _check_depth(value: Any) -> None:
         ]
         if not level:
             return
-    raise _too_deep()
+    raise too_deep()
 
 
-def _too_deep() -> Refusal:
+def too_deep() -> Refusal:
     return Refusal("The JSON is nested more than %(limit)s levels deep.", limit=limits.JSON_DEPTH)
 
 

@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corpus.files.cells import guard_formula
 
@@ -69,11 +70,38 @@ def write_xlsx(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
                     sheet = new_sheet()
                 for column, cell in enumerate(map(_flat, row)):
                     # `write` would make a formula of "=1+1" and a link of a URL.
-                    write = sheet.write_string if cell and isinstance(cell, str) else sheet.write
-                    write(count % _SHEET_ROWS + 1, column, cell)
+                    write = sheet.write_string if isinstance(cell, str) else sheet.write
+                    if cell is not None and cell != "":
+                        write(count % _SHEET_ROWS + 1, column, cell)
         file.seek(0)
         while block := file.read(2**16):
             yield block
+
+
+class _Pipe(io.RawIOBase):
+    """Holds what is written until it is taken. It cannot seek, which makes `zipfile` write front to back."""
+
+    def __init__(self) -> None:
+        self.blocks: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self.blocks.append(bytes(data))
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self.blocks = self.blocks, []
+        return b"".join(taken)
+
+
+def write_zip(files: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, blocks in files.items():
+            with archive.open(name, "w") as member:
+                for block in blocks:
+                    member.write(block)
+                    yield pipe.take()
+    yield pipe.take()
 
 
 class Format(NamedTuple):

@@ -13,7 +13,7 @@ from corpus.files.tables import read_table
 from corpus.importing.matching import KnownSongs
 from corpus.models import Song
 from corpus.signals import songs_changed
-from corpus.songs import DETAILS, genre_named
+from corpus.songs import DETAILS, NAMING, genre_named
 from workspace.audit import audit
 from workspace.errors import Refusal
 from workspace.locks import serialise
@@ -63,7 +63,7 @@ def import_details(source: Path | bytes, name: str, by: Person | None, encoding:
                 vars(song).update(details)
                 if different:
                     song.source, changed[song.pk] = None, song
-                if different & {"title", "singer"}:
+                if different & NAMING:
                     renamed.add(song.pk)
             elif "title" in details:
                 key = details.get("external_id") or (details["title"], details.get("singer"))
@@ -119,12 +119,7 @@ def _fault(cells: dict[str, str], plays: str) -> Remark | None:
 
 
 def _matches(known: KnownSongs, details: dict[str, object]) -> list[int]:
-    """The songs that a row may mean. A song that has no id yet takes the row's."""
-    song_id, title, singer = (str(details.get(name, "")) for name in ("external_id", "title", "singer"))
-    if same := known.find(song_id, title, singer):
-        return [same]
-    namesakes = known.titled(title, singer)
-    return [pk for pk in namesakes if not known.has_id(pk)] if song_id else namesakes
+    return known.candidates(*(str(details.get(name, "")) for name in ("external_id", "title", "singer")))
 
 
 def _check_ids_are_free(songs: list[Song]) -> None:

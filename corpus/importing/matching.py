@@ -39,9 +39,9 @@ class KnownSongs:
         namesakes = self._by_name.get(name, [])
         return self._imported_as.get(name) or (namesakes[0] if len(namesakes) == 1 else None)
 
-    def has_id(self, pk: int) -> bool:
-        return pk in self._with_id
-
-    def titled(self, title: str, singer: str) -> list[int]:
-        """Every song with this title, and with this singer if one is given."""
-        return self._by_name.get(name_digest(title, singer), []) if singer else self._by_title.get(title, [])
+    def candidates(self, song_id: str, title: str, singer: str) -> list[int]:
+        """The songs that a row of details or labels may mean. It may leave out the singer, or bring a first id."""
+        if same := self.find(song_id, title, singer):
+            return [same]
+        namesakes = self._by_name.get(name_digest(title, singer), []) if singer else self._by_title.get(title, [])
+        return [pk for pk in namesakes if not (song_id and pk in self._with_id)]

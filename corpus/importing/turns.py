@@ -13,8 +13,12 @@ _WAITING = gettext_noop("Waiting for another import")
 
 
 def take_turn(attempt: Attempt) -> None:
-    """Return once it is this job's turn. A running job holds the turn by being at any step but waiting."""
-    running = Job.objects.filter(kind__in=["corpus.import", "corpus.tidy"], state=Job.State.RUNNING)
+    """Return once it is this job's turn.
+
+    The jobs that take turns have keys that start with "import:". One that runs holds the turn by being at any step
+    but waiting, so the turn ends with the job, however that ends.
+    """
+    running = Job.objects.filter(key__startswith="import:", state=Job.State.RUNNING)
     while True:
         with attempt.writing():
             serialise("imports")

@@ -44,8 +44,14 @@ def is_worked_on(record: Import) -> bool:
     return any(model._base_manager.filter(**{f"{path}__source": record}).exists() for model, path in _guards(Review))
 
 
+def is_in_use(model: type[models.Model]) -> models.Q:
+    """The same as a condition on single rows."""
+    uses = (other._base_manager.filter(**{path: models.OuterRef("pk")}) for other, path in _guards(model))
+    return models.Q(*map(models.Exists, uses), _connector=models.Q.OR)
+
+
 def tidy_later(by: Person | None = None) -> Job:
-    return jobs.enqueue("corpus.tidy", key="strays", by=by)
+    return jobs.enqueue("corpus.tidy", key="import:strays", by=by)
 
 
 def remove_strays(attempt: Attempt) -> None:
