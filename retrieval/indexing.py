@@ -4,9 +4,9 @@ A new version is filled beside the one in use, and takes over only when it has c
 """
 
 import logging
-import time
 import zlib
 from functools import lru_cache
+from time import monotonic
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -46,7 +46,7 @@ def index_sentences(attempt: Attempt) -> None:
     _adopt_encoder(attempt)
     if not Review.objects.filter(is_cut=False).exists():
         upkeep.train_if_due()
-    deadline = time.monotonic() + SECONDS_A_JOB
+    deadline = monotonic() + SECONDS_A_JOB
     # TTA-Doc2Vec goes before the encoder, so that it works even where the base model cannot be downloaded.
     for version in list(_versions().order_by("-is_live", "kind")):
         _trim(attempt, version)
@@ -142,7 +142,7 @@ def _fill(attempt: Attempt, version: ModelVersion, deadline: float) -> None:
     if not version.is_live and version.kind == Method.MEANING and connection.vendor != "sqlite":
         methods.export(attempt, version)
     while rows := list(_unread(after).values_list("pk", "fingerprint", "text")[:SENTENCES_A_CHUNK]):
-        if time.monotonic() > deadline:
+        if monotonic() > deadline:
             return
         attempt.progress(min((after - first) / max(end - first, 1), 1), STEPS[version.kind])
         ids, fingerprints, texts = zip(*rows, strict=True)

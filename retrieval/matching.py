@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from django.db.models import Q
 
 from corpus.models import Song
 from ranking.models import Tip
@@ -96,14 +97,15 @@ def matches_for(query: Query, top: int) -> Matches | None:
 
 def _allowed(query: Query, known: Catalogue) -> np.ndarray:
     allowed = known.present & (known.likes >= query.likes) if query.likes else known.present.copy()
-    wanted = {
-        "pk": query.song,
-        "title__icontains": query.title,
-        "singer__icontains": query.singer,
-        "genre": query.genre,
-    }
-    if wanted := {lookup: value for lookup, value in wanted.items() if value}:
-        allowed &= _among(known.songs, list(Song.objects.filter(**wanted).values_list("pk", flat=True)))
+    named = Q(title__icontains=query.title) | Q(external_id=query.title)
+    conditions = [
+        (query.song, Q(pk=query.song)),
+        (query.title, named),
+        (query.singer, Q(singer__icontains=query.singer)),
+        (query.genre, Q(genre=query.genre)),
+    ]
+    if wanted := [condition for given, condition in conditions if given]:
+        allowed &= _among(known.songs, list(Song.objects.filter(*wanted).values_list("pk", flat=True)))
     if query.tip and query.tip != TipStatus.NONE:
         tips = np.array(Tip.objects.filter(state=query.tip).values_list("sentence_id", flat=True), np.int64)
         allowed &= np.bincount(tips, minlength=len(allowed))[: len(allowed)] > 0
@@ -111,7 +113,7 @@ def _allowed(query: Query, known: Catalogue) -> np.ndarray:
 
 
 def _among(values: np.ndarray, wanted: list[int]) -> np.ndarray:
-    """`np.isin` for small numbers, in a third of its time."""
+    """`np.isin` for small numbers, by a look-up table alone."""
     table = np.zeros(max([values.max(), *wanted]) + 1, bool)
     table[wanted] = True
     return table[values]

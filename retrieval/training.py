@@ -7,7 +7,6 @@ from pathlib import Path
 from django.db.models import F
 from django.utils.translation import gettext_noop
 
-from corpus.models import Sentence, Song
 from retrieval import upkeep
 from retrieval.catalogue import in_batches
 from retrieval.engine.doc2vec import train_doc2vec
@@ -22,8 +21,8 @@ MOST_SENTENCES = 1_000_000
 def train(attempt: Attempt, sentences: int) -> None:
     """`sentences` is how many the workspace held when training was asked for."""
     stride = math.ceil(sentences / MOST_SENTENCES)
-    chosen = Sentence.objects.alias(turn=F("pk") % stride).filter(turn=0, is_retired=False)
-    report = {"sentences": chosen.count(), "songs": Song.objects.count()}
+    chosen = upkeep.trainable().alias(turn=F("pk") % stride).filter(turn=0)
+    report = {"sentences": chosen.count(), "songs": chosen.values("song").distinct().count()}
     pairs = ((song, text) for rows in in_batches(chosen, "song_id", "text") for _, song, text in rows)
     with tempfile.TemporaryDirectory() as folder:
         train_doc2vec(pairs, Path(folder), lambda share: attempt.progress(share, gettext_noop("Learning words")))

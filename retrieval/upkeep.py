@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from corpus.encoder.folder import digest
@@ -89,13 +89,17 @@ def request_rebuild(by: Person | None) -> None:
     audit(by, "Asked for the search index to be rebuilt.")
 
 
+def trainable() -> QuerySet[Sentence]:
+    return Sentence.objects.filter(is_retired=False, song__is_sample=False)
+
+
 @transaction.atomic
 def request_training(by: Person | None) -> Job:
     """Train TTA-Doc2Vec on the workspace as it is now. If that is already under way, return its job."""
     last = last_job(TRAIN)
     if last and last.is_open:
         return last
-    if not (sentences := Sentence.objects.count()):
+    if not (sentences := trainable().count()):
         raise Refusal("There is too little text to train TTA-Doc2Vec. Import more reviews first.")
     if by:
         audit(by, "Asked for TTA-Doc2Vec to be trained.")
@@ -105,7 +109,7 @@ def request_training(by: Person | None) -> Job:
 def train_if_due() -> None:
     """Train TTA-Doc2Vec once there is enough text, and again whenever the text has doubled."""
     last = last_job(TRAIN)
-    if Sentence.objects.count() >= max(TRAIN_FROM_SENTENCES, 2 * last.arguments["sentences"] if last else 0):
+    if trainable().count() >= max(TRAIN_FROM_SENTENCES, 2 * last.arguments["sentences"] if last else 0):
         request_training(None)
 
 

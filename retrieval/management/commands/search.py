@@ -23,7 +23,7 @@ class Command(WorkspaceCommand):
         parser.add_argument("--method", choices=Method.values, default=Method.MEANING.value, help="default: meaning")
         parser.add_argument("--songs", action="store_true", help="rank songs instead of sentences")
         parser.add_argument("--saved", action="store_true", help="each QUERY is the name of a saved impression")
-        parser.add_argument("--title", default="", help="only songs whose title holds this")
+        parser.add_argument("--title", default="", help="only songs whose title holds this, or whose id it is")
         parser.add_argument("--singer", default="", help="only songs whose singer holds this")
         parser.add_argument("--genre", default="", help="only songs of this genre")
         parser.add_argument("--likes", type=int, default=0, help="only reviews with at least this many likes")
