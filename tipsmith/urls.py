@@ -6,7 +6,10 @@ from workspace.views import failures
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("sample/load/", views.load_sample, name="load_sample"),
+    path("sample/remove/", views.remove_sample, name="remove_sample"),
     path("language/", set_language, name="set_language"),
+    path("api/", include("tipsmith.api.urls")),
     path("", include("annotation.urls")),
     path("", include("ranking.urls")),
     path("", include("retrieval.urls")),

@@ -9,10 +9,13 @@ from django.utils.translation import gettext as _
 
 from workspace.access import is_scripted
 
+# Python 3.13 renames these two statuses, and a code that programs read must not change with it.
+CODES = {413: "too_large", 422: "refused"}
 
-def failure(request: HttpRequest, message: str, status: int) -> HttpResponse:
+
+def failure(request: HttpRequest, message: str, status: int, **details: object) -> HttpResponse:
     if request.path.startswith("/api/v1/"):
-        error = {"code": HTTPStatus(status).name.lower(), "message": message}
+        error = {"code": CODES.get(status) or HTTPStatus(status).name.lower(), "message": message, **details}
         return JsonResponse({"error": error}, status=status, json_dumps_params={"ensure_ascii": False})
     if is_scripted(request):
         return HttpResponse(message, "text/plain; charset=utf-8", status=status)
