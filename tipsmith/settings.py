@@ -1,5 +1,6 @@
 """Django settings. Everything that an operator may change is an environment variable: see docs/deployment.md."""
 
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,6 +11,8 @@ from tipsmith.api.settings import *  # noqa: F403
 from tipsmith.secret import stored_secret
 
 env = environ.Env()
+# Our matrices are small. BLAS threads only spin against ONNX Runtime's, which made a product 70 times slower.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates, static files and translations inside the package; a checkout has them beside it.
@@ -101,6 +104,7 @@ MIDDLEWARE = [
     "workspace.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20  # pasted reviews; files have limits of their own
 ROOT_URLCONF = "tipsmith.urls"
 TEMPLATES = [
     {

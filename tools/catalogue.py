@@ -16,7 +16,7 @@ SOURCES = ["tipsmith", "workspace", "corpus", "annotation", "ranking", "retrieva
 CATALOGUE = ROOT / "locale" / "zh_Hans" / "LC_MESSAGES" / "django.po"
 KEYWORDS = {
     **DEFAULT_KEYWORDS,
-    **dict.fromkeys(["gettext_lazy", "gettext_noop", "Refusal", "Conflict", "DiskFull", "Note", "N_"]),
+    **dict.fromkeys(["gettext_lazy", "gettext_noop", "Refusal", "Conflict", "DiskFull", "Remark", "N_"]),
     "pgettext_lazy": DEFAULT_KEYWORDS["pgettext"],
     "audit": (2,),
 }

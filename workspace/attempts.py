@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from workspace import jobs
 from workspace.errors import Refusal
-from workspace.messages import as_refusal
+from workspace.messages import as_refusal, storable
 from workspace.models import Job
 from workspace.sweeping import reclaim, worker_name
 
@@ -54,11 +54,7 @@ class Attempt:
         self._write(state=Job.State.DONE, result=result, progress=1, step="", finished_at=timezone.now())
 
     def fail(self, refusal: Refusal) -> None:
-        values = {
-            name: value if isinstance(value, int | float) else str(value) for name, value in refusal.values.items()
-        }
-        error = {"template": refusal.template, "values": values}
-        self.row().update(state=Job.State.FAILED, error=error, finished_at=timezone.now())
+        self.row().update(state=Job.State.FAILED, error=storable(refusal), finished_at=timezone.now())
         logger.warning("Job %s (%s) failed: %s", self.job.pk, self.job.kind, refusal)
 
     def row(self) -> QuerySet[Job]:

@@ -16,7 +16,7 @@ from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.models import Model
+from django.db.models import GeneratedField, Model
 from django.db.utils import ConnectionHandler
 
 from workspace.audit import audit
@@ -54,16 +54,15 @@ def restore(source: Path, replace: bool = False) -> Path | None:
     with tempfile.TemporaryDirectory(dir=settings.DATA) as scratch:
         copy = Path(scratch, "backup.sqlite3")
         _copy_checked(source, copy)
-        with _opened(copy):
-            kept = None
-            if any(apps.get_model(name).objects.exists() for name in ("workspace.Person", "corpus.Song")):
-                if not replace:
-                    raise Refusal("This workspace is in use. Restore into an empty one, or add --replace.")
-                back_up(kept := backup_path("before-restore"))
-            with transaction.atomic():
-                _copy_rows(FILE, DEFAULT_DB_ALIAS)
-                Session.objects.all().delete()
-                audit(None, "Restored the backup %(name)s.", name=source.name)
+        kept = None
+        if any(apps.get_model(name).objects.exists() for name in ("workspace.Person", "corpus.Song")):
+            if not replace:
+                raise Refusal("This workspace is in use. Restore into an empty one, or add --replace.")
+            back_up(kept := backup_path("before-restore"))
+        with _opened(copy), transaction.atomic():
+            _copy_rows(FILE, DEFAULT_DB_ALIAS)
+            Session.objects.all().delete()
+            audit(None, "Restored the backup %(name)s.", name=source.name)
     return kept
 
 
@@ -105,7 +104,8 @@ def _copy_rows(source: str, target: str) -> None:
     quote = database.ops.quote_name
     with database.cursor() as cursor:
         for model in models:
-            table, fields = quote(model._meta.db_table), model._meta.concrete_fields
+            table = quote(model._meta.db_table)
+            fields = [field for field in model._meta.concrete_fields if not isinstance(field, GeneratedField)]
             columns = ", ".join(quote(str(field.column)) for field in fields)
             insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
             cursor.execute(f"DELETE FROM {table}")

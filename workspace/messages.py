@@ -2,6 +2,7 @@
 
 import errno
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import DatabaseError
 from django.utils.translation import gettext
@@ -13,8 +14,16 @@ class DiskFull(Refusal):
     status = 507
 
 
+def storable(message: Any) -> Any:
+    """A Refusal, or anything else with a template and values, as JSON. A value may be such a message itself."""
+    if hasattr(message, "template"):
+        return {"template": message.template, "values": {name: storable(v) for name, v in message.values.items()}}
+    return message if isinstance(message, int | float | dict) else str(message)
+
+
 def translated(template: str, values: Mapping[str, object]) -> str:
-    return gettext(template) % values
+    parts = {name: storable(value) for name, value in values.items()}
+    return gettext(template) % {name: translated(**v) if isinstance(v, dict) else v for name, v in parts.items()}
 
 
 def message_of(refusal: Refusal) -> str:

@@ -2,7 +2,7 @@
 
 from django import template
 from django.template import Context
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext
 
@@ -15,10 +15,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def nav_link(context: Context, name: str, label: str) -> str:
     """A link that is marked as current on its page and the pages under it."""
-    try:
-        url = reverse(name)
-    except NoReverseMatch:  # TEMPORARY
-        return ""
+    url = reverse(name)
     current = context["request"].path.startswith(url)
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)
 
