@@ -113,6 +113,11 @@ def calls_in(world, role="curator"):
         "list_answers": Call("I"),
         "list_verdicts": Call("I"),
         "get_dataset": Call("I"),
+        "import_labels": Call("I", {"file": ("labels.csv", "song,sentence,tip\n晚风,路灯亮了,yes\n".encode())}),
+        "export_verdicts": Call("I"),
+        "export_mtips": Call("I"),
+        "export_answers": Call("I"),
+        "export_splits": Call("I"),
         "list_models": Call("C"),
         "retrain_model": Call("C", refused=True),
         "promote_model": Call("C"),
@@ -167,7 +172,7 @@ def test_each_caller_gets_what_the_schema_promises_or_is_forbidden(world, letter
         success = next(iter(operation["responses"]))
         expected = 403 if letter not in call.who else 422 if call.refused else int(success)
         response = make(api, world, call, method, path)
-        assert response.status_code == expected, (name, response.getvalue().decode())
+        assert response.status_code == expected, (name, response.getvalue())
         promised = operation["responses"][success if expected < 400 else "default"].get("content", {})
         if shape := promised.get("application/json"):
             jsonschema.Draft202012Validator(shape["schema"] | {"components": schema_in("en")["components"]}).validate(

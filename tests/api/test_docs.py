@@ -32,7 +32,7 @@ def test_the_manuals_example_runs_against_a_real_server_worker_and_model(transac
 
 
 def test_every_path_in_the_manuals_table_exists():
-    table = MANUAL.partition("## Endpoints")[2].partition("\n## ")[0]
+    table = MANUAL.partition("## Endpoints")[2].strip().partition("\n\n")[0]
     named = {f"/api/v1/{path}" for path in re.findall(r"`([^`?]+)[^`]*`", table)}
     assert len(named) > 20
     assert named - set(schema_in("en")["paths"]) == set()

@@ -8,7 +8,7 @@ from django.test import Client
 from corpus.models import Song
 from tests.api.test_access import calls_in, operations
 from tests.api.world import Api, undone
-from tests.factories import make_song
+from tests.factories import make_sentence, make_song
 from workspace.models import Person
 
 HUGE = 10**30
@@ -139,6 +139,15 @@ def test_messages_follow_accept_language(api, method, path, body):
 
 def test_a_form_sent_in_place_of_json_is_told_so(api):
     assert api.client.post("/api/v1/songs/", {"title": "纸船"}).status_code == 415
+
+
+def test_a_chunked_body_is_not_taken_for_an_empty_one(api):
+    assert api.send("PATCH", f"songs/{make_song().pk}/", transfer_encoding="chunked").status_code == 411
+
+
+def test_a_search_before_the_first_index_is_no_server_error(api):
+    make_sentence(make_song())
+    assert api.send("GET", "search/?q=雨").status_code == 409
 
 
 def test_a_missing_slash_redirects_without_losing_the_body():

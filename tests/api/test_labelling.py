@@ -84,6 +84,19 @@ def test_an_annotator_from_elsewhere_gets_nothing_of_a_campaign():
     assert outsider.rows("campaigns/mine/") == []
 
 
+def test_labels_from_elsewhere_are_mapped_imported_and_exported(run_jobs):
+    api = Api("inspector")
+    file = {"file": ("旧.csv", "song,sentence,tip,criteria\n纸船,路灯亮了,好,5\n纸船,雨停了,,\n".encode())}
+    assert "好" in api.send("POST", "dataset/import/", file).json()["error"]["message"]
+    job = api("POST", "dataset/import/", file | {"meaning": ["好=yes"]})
+    run_jobs("annotation.import")
+    assert api("GET", f"jobs/{job['id']}/")["result"]["skipped_rows"] == [
+        {"row": 3, "reason": "Nobody has labelled it."}
+    ]
+    assert api("GET", "dataset/")["whole"]["criteria"]["5"] == 1
+    assert all("路灯亮了" in text_of(api.send("GET", f"exports/{name}")) for name in ("mtips.csv", "splits.zip"))
+
+
 def test_a_gold_item_looks_like_any_other():
     team = make_team(items=2)
     gold, plain = team.items
@@ -137,7 +150,7 @@ def test_no_call_shows_a_peers_answer_a_verdict_or_a_score_for_a_sentence_that_y
     api = Api(team.people[0])
 
     seen = everything_shown_to(api, team, earlier, tip)
-    assert [word for word in [*SECRETS, '"is_tip"', '"decided"'] if word in seen] == []
+    assert [word for word in [*SECRETS, '"is_tip"', '"label"', '"decided"'] if word in seen] == []
 
     # The same walk does find them once they may be seen.
     team.answer(0, item, "n")

@@ -2,7 +2,9 @@
 
 import json
 from contextlib import contextmanager
+from io import BytesIO
 from types import SimpleNamespace
+from zipfile import ZipFile
 
 import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -75,6 +77,9 @@ def undone():
 
 
 def text_of(response):
+    if response.get("Content-Type") == "application/zip":
+        with ZipFile(BytesIO(response.getvalue())) as archive:
+            return "".join(archive.read(name).decode() for name in archive.namelist() if name.endswith(".jsonl"))
     return response.getvalue().decode()
 
 

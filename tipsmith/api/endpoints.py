@@ -3,12 +3,13 @@
 Permission, parsing, the answer and the OpenAPI schema all follow from that, so they cannot drift apart.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.http.response import HttpResponseBase
 from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page
 from django.views.decorators.vary import vary_on_headers
@@ -22,6 +23,7 @@ from tipsmith.api.access import Call
 from tipsmith.api.inputs import Input, JSONParser, Upload, Values, refuse_unknown
 from tipsmith.api.paging import Paging
 from workspace.models import Role
+from workspace.views.failures import failure
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Endpoint:
     lists: type[Serializer] | None = None  # the view returns an ordered queryset, to be filtered and paged
     filters: type[FilterSet] | None = None
     on_page: Callable[[Call, list[Any]], None] | None = None  # told which rows the caller is about to see
-    downloads: bool = False  # the view returns a file
+    downloads: Sequence[str] = ()  # the view returns a file of one of these media types
     status: int = 200
 
 
@@ -81,6 +83,9 @@ class Resource(GenericAPIView):
             filters = endpoint.filters.base_filters if endpoint.filters else []
             refuse_unknown(request.query_params, [*filters, *(Paging().fields if endpoint.lists else [])])
         if endpoint.takes:
+            # Django reads a chunked body as an empty one.
+            if "Transfer-Encoding" in request.headers:
+                return failure(request, _("Send the body with a Content-Length."), 411)
             arguments["body"] = _parsed(endpoint.takes(data=request.data, partial=request.method == "PATCH"))
 
         result = endpoint.view(request, **arguments)

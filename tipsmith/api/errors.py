@@ -10,6 +10,8 @@ from rest_framework.exceptions import APIException, Throttled, ValidationError
 from rest_framework.settings import api_settings
 
 from corpus.files.cells import storable
+from retrieval.upkeep import NotReady
+from workspace.messages import message_of
 from workspace.views.failures import failure
 
 
@@ -18,6 +20,9 @@ def error_response(error: Exception, context: dict[str, Any]) -> HttpResponse | 
     request = context["request"]
     if isinstance(error, RequestDataTooBig):
         return failure(request, _("The body is too large. Send long lists of reviews as a file."), 413)
+    if isinstance(error, NotReady):
+        # Not its 503: the server is well, and a proxy or a monitor must not think otherwise.
+        return failure(request, message_of(error), 409)
     if isinstance(error, ValidationError):
         fields = dict(_faults(error.detail))
         name, messages = next(iter(fields.items()))

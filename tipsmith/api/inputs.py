@@ -71,8 +71,8 @@ class Upload(Input):
 class Whole(serializers.IntegerField):
     """A number from 0 that any database can hold."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"min_value": 0, "max_value": LARGEST_ID} | options)
+    def __init__(self, min_value: int = 0, max_value: int = LARGEST_ID, **options: Any) -> None:
+        super().__init__(min_value=min_value, max_value=max_value, **options)
 
 
 class Row(serializers.PrimaryKeyRelatedField):

@@ -7,8 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from corpus.files.remarks import Skipped
+from corpus.files.writers import FORMATS
 from corpus.models import Sentence, Song
 from workspace.messages import translated
+
+TABLE_TYPES = [writer.content_type.partition(";")[0] for writer in FORMATS.values()]
 
 
 def described(**notes: Any) -> dict[str, dict[str, Any]]:

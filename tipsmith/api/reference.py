@@ -11,7 +11,6 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from workspace.models import Role
@@ -21,12 +20,12 @@ Node = dict[str, Any]
 
 @require_safe
 def schema(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(_schema(get_language()), json_dumps_params={"ensure_ascii": False})
+    return JsonResponse(_schema(request.LANGUAGE_CODE), json_dumps_params={"ensure_ascii": False})
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/reference.html", {"areas": _areas(get_language())})
+    return render(request, "api/reference.html", {"areas": _areas(request.LANGUAGE_CODE)})
 
 
 def _schema(language: str) -> Node:
@@ -94,7 +93,7 @@ def _resolved(node: Node, shapes: Node) -> Node:
 
 
 def _type_of(node: Node) -> str:
-    types = node.get("type", "object")
+    types: str | list[str] = node.get("type", "object")
     names = {"string": {"binary": "file", "date-time": "time"}.get(node.get("format", ""), "string")}
     if "items" in node:
         names["array"] = f"[{_type_of(node['items'])}]"

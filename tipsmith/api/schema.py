@@ -1,7 +1,7 @@
 """The OpenAPI schema, read off the endpoints' declarations."""
 
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
@@ -11,9 +11,8 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import serializers
 
-from corpus.files.writers import FORMATS
 from tipsmith.api.access import BearerToken
-from tipsmith.api.endpoints import Endpoint
+from tipsmith.api.endpoints import Endpoint, Resource
 from tipsmith.api.paging import Paging
 
 # By the module of `resources`, in the order of the reference page.
@@ -29,6 +28,7 @@ AREAS = {
     "inspection": _("Inspection"),
     "agreement": _("Agreement"),
     "labels": _("Data set"),
+    "label_files": _("Importing and exporting labels"),
     "models": _("Models"),
     "jobs": _("Jobs"),
     "people": _("People"),
@@ -61,7 +61,7 @@ class BearerScheme(OpenApiAuthenticationExtension):
 class EndpointSchema(AutoSchema):
     @property
     def endpoint(self) -> Endpoint:
-        return self.view.endpoint
+        return cast(Resource, self.view).endpoints[self.method.lower()]
 
     def get_operation_id(self) -> str:
         return self.endpoint.view.__name__
@@ -69,7 +69,7 @@ class EndpointSchema(AutoSchema):
     def get_summary(self) -> str:
         return str(self.endpoint.summary)
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return str(self.endpoint.about)
 
     def get_tags(self) -> list[str]:
@@ -82,16 +82,15 @@ class EndpointSchema(AutoSchema):
         return [query for query in (self.endpoint.query, self.endpoint.lists and Paging) if query]
 
     def get_filter_backends(self) -> list[Any]:
-        return self.view.filter_backends if self.endpoint.filters else []
+        return list(Resource.filter_backends) if self.endpoint.filters else []
 
     def get_request_serializer(self) -> Any:
         return self.endpoint.takes
 
-    def get_response_serializers(self) -> dict[Any, Any]:
+    def get_response_serializers(self) -> Any:
         endpoint, done = self.endpoint, _("Done")
         if endpoint.downloads:
-            kinds = [writer.content_type.partition(";")[0] for writer in FORMATS.values()]
-            responses: dict[Any, Any] = {(200, *kinds): OpenApiResponse(bytes, done)}
+            responses: dict[Any, Any] = {(200, *endpoint.downloads): OpenApiResponse(bytes, done)}
         elif shape := endpoint.lists(many=True) if endpoint.lists else endpoint.gives:
             responses = {endpoint.status: OpenApiResponse(shape, done)}
         else:

@@ -155,7 +155,7 @@ def get_campaign(request: Call, campaign: int) -> Campaign:
 @endpoint(_("Change a campaign's settings"), Role.INSPECTOR, takes=CampaignSettings, gives=CampaignSerializer)
 def change_campaign(request: Call, campaign: int, body: Values) -> Campaign:
     found = get_object_or_404(Campaign, pk=campaign)
-    present = {
+    present: Values = {
         "name": found.name,
         "annotators": Person.objects.filter(seats__campaign=found, seats__is_active=True),
         "answers": found.answers_asked,

@@ -1,5 +1,7 @@
 """Background work."""
 
+from typing import Any
+
 import django_filters
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -11,13 +13,14 @@ from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
 from tipsmith.api.outputs import described
 from workspace import jobs
+from workspace.messages import translated
 from workspace.models import Job
 from workspace.views.jobs import MANAGERS
 
 
 class JobSerializer(serializers.ModelSerializer):
     step = serializers.SerializerMethodField()
-    result = serializers.DictField(allow_null=True)
+    result = serializers.SerializerMethodField()
     error = serializers.CharField(source="error_message", help_text=_("Why it failed."))
 
     class Meta:
@@ -27,6 +30,16 @@ class JobSerializer(serializers.ModelSerializer):
 
     def get_step(self, job: Job) -> str:
         return job.step and gettext(job.step)
+
+    def get_result(self, job: Job) -> dict[str, Any] | None:
+        # Why a row was skipped is stored as a template, to be told in the reader's language.
+        if not job.result or "skipped_rows" not in job.result:
+            return job.result
+        told = [
+            {"row": skip["row"], "reason": translated(skip["template"], skip["values"])}
+            for skip in job.result["skipped_rows"]
+        ]
+        return job.result | {"skipped_rows": told}
 
 
 class JobFilters(django_filters.FilterSet):

@@ -34,7 +34,7 @@ class CriterionSerializer(serializers.Serializer):
     name = serializers.SerializerMethodField()
 
     def get_name(self, criterion: Criterion) -> str:
-        return criterion.name_in(get_language())
+        return criterion.name_in(str(get_language()))
 
 
 class CriteriaList(serializers.Serializer):

@@ -112,12 +112,14 @@ class VerdictFilters(django_filters.FilterSet):
 
 @endpoint(_("List a campaign's answers"), Role.INSPECTOR, about=BLIND, lists=AnswerSerializer, filters=AnswerFilters)
 def list_answers(request: Call, campaign: int) -> QuerySet[Answer]:
-    answers = answers_for(request.user, get_object_or_404(Campaign, pk=campaign))
-    return answers.select_related("person", "item__sentence").order_by("pk")
+    found = get_object_or_404(Campaign, pk=campaign)
+    # Naming the people lets the database read an index in this order, rather than sort the whole campaign.
+    answers = answers_for(request.user, found).filter(person__in=found.seats.values("person"))
+    return answers.select_related("person", "item__sentence").order_by("person_id", "pk")
 
 
 def _note_seen(request: Call, verdicts: list[Verdict]) -> None:
-    mark_seen(request.user, Item.objects.filter(pk__in=[verdict.item_id for verdict in verdicts]))
+    mark_seen(request.user, Item.objects.filter(pk__in=[verdict.item_id for verdict in verdicts if verdict.item_id]))
 
 
 @endpoint(

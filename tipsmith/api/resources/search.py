@@ -14,7 +14,7 @@ from retrieval.query import LONGEST_QUERY, Query, TipStatus
 from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
 from tipsmith.api.inputs import MOST_IDS, Input, Row, Values, Whole
-from tipsmith.api.outputs import SentenceInReview, SongName
+from tipsmith.api.outputs import TABLE_TYPES, SentenceInReview, SongName
 from tipsmith.api.resources.jobs import JobSerializer
 from workspace.models import Job, Role
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from retrieval.song_search import SongResult
 
 UNREAD = _("Sentences that are not indexed yet.")
-WAIT = _("While the search model is being prepared, the answer is 503.")
+WAIT = _("While the search model is being prepared, the answer is 409.")
 
 
 class Marked(Input):
@@ -124,7 +124,9 @@ def search_songs(request: Call, query: Values) -> "Found[SongResult]":
     return rank_songs(*_search(query))
 
 
-@endpoint(_("Download the sentences that a search finds"), Role.CURATOR, about=WAIT, query=SearchQuery, downloads=True)
+@endpoint(
+    _("Download the sentences that a search finds"), Role.CURATOR, about=WAIT, query=SearchQuery, downloads=TABLE_TYPES
+)
 def export_search(request: Call, kind: str, query: Values) -> HttpResponseBase:
     found = search_sentences.view(request, query)
     return download("sentences", kind, exports.SENTENCE_COLUMNS, map(exports.sentence_row, found.results))

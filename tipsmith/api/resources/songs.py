@@ -100,7 +100,8 @@ def change_song(request: Call, song: int, body: Values) -> Song:
 
 @endpoint(_("Import many songs' details from a table"), Role.CURATOR, takes=Upload, gives=DetailsResult)
 def import_song_details(request: Call, body: Values) -> dict[str, Any]:
-    result = import_details(*body["file"], request.user, body["encoding"])
+    data, name = body["file"]
+    result = import_details(data, name, request.user, body["encoding"])
     return vars(result) | {"skipped": skipped_rows(result.skipped)}
 
 

@@ -19,7 +19,7 @@ from ranking.scheduling import rank_later
 from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
 from tipsmith.api.inputs import Input, Row, Values, Whole
-from tipsmith.api.outputs import PersonName, SentenceInReview, described
+from tipsmith.api.outputs import TABLE_TYPES, PersonName, SentenceInReview, described
 from tipsmith.api.resources.feed import SongOfTip
 from tipsmith.api.resources.jobs import JobSerializer
 from workspace.models import Job, Role
@@ -151,6 +151,6 @@ def rank_song(request: Call, song: int) -> Job:
     return rank_later([get_object_or_404(Song, pk=song).pk], request.user)[0]
 
 
-@endpoint(_("Download approved tips"), Role.CURATOR, query=ExportedTips, downloads=True)
+@endpoint(_("Download approved tips"), Role.CURATOR, query=ExportedTips, downloads=TABLE_TYPES)
 def export_tips(request: Call, kind: str, query: Values) -> HttpResponseBase:
     return download("tips", kind, list(COLUMNS), tip_rows(approved_tips().filter(**query), request.user))
