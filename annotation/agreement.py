@@ -46,8 +46,13 @@ class Agreement:
     hidden: int
     genres: list[tuple[str, Kappa]]
     periods: list[Period]
-    latest_edition: Guidelines | None
+    editions: list[Guidelines]
     habits: list[Habits]
+
+    @property
+    def edited_since(self) -> bool:
+        """Whether the guidelines have changed since the last period."""
+        return bool(self.editions) and all(period.edition != self.editions[-1] for period in self.periods)
 
     def as_json(self) -> dict[str, Any]:
         figures = self.summary.as_json()
@@ -87,17 +92,13 @@ def agreement_of(campaign: Campaign, viewer: Person, *, all_items: bool = False)
     ratings = Ratings(item[shown], annotator, code[kept], len(item_ids), len(seats))
     gold = gold_scores(campaign, viewer)
     editions = list(campaign.editions.order_by("pk"))
-    periods = _periods(ratings, answer_ids[kept], editions)
-    marked = any(period.edition == editions[-1] for period in periods) if editions else True
     return Agreement(
         summary=summarise(ratings, [seat.person.username for seat in seats]),
         random_only=random_only,
         hidden=len(np.unique(item[~shown])),
         genres=_by_genre(ratings, songs),
-        periods=periods,
-        latest_edition=editions[-1]
-        if not marked and editions[-1].last_answer_id >= answer_ids.max(initial=0)
-        else None,
+        periods=_periods(ratings, answer_ids[kept], editions),
+        editions=editions,
         habits=[Habits(seat.pace, *gold.get(seat.person_id, (0, 0))) for seat in seats],
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from annotation.criteria import checked_mask
 from annotation.models import LONGEST_NOTE, Answer, Campaign, EarlierAnswer, Item, Pass, Seat
@@ -114,7 +115,7 @@ def _open(seat: Seat, item_id: int) -> tuple[Item, list[Answer], Answer | None]:
     except Item.DoesNotExist:
         item = None
     if item is None or item.campaign_id != seat.campaign_id:
-        raise NoSuchItem("This sentence is not in the campaign.")
+        raise NoSuchItem(gettext_noop("This sentence is not in the campaign."))
     answers = list(Answer.objects.filter(item=item_id))
     return item, answers, next((answer for answer in answers if answer.person_id == seat.person_id), None)
 

@@ -1,12 +1,14 @@
 """A campaign's guidelines: a text, and examples for each criterion. Every edition is kept, to be marked on kappa."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext_lazy as _
 
 from annotation.campaigns import reload
+from annotation.criteria import CRITERIA, Criterion
 from annotation.models import Answer, Campaign, Guidelines
 from workspace.audit import audit
 from workspace.errors import Conflict, Refusal
@@ -31,6 +33,22 @@ STANDARD_EXAMPLES = {
     "8": ["走得慢也没关系，路会等你"],
     NOT_A_TIP: ["好听好听，今天也来打卡", "所以他后来才那样说"],
 }
+
+
+class FormRow(NamedTuple):
+    """A criterion as the form shows it. `votes` counts the answers that ticked it."""
+
+    criterion: Criterion
+    examples: list[str]
+    ticked: bool
+    votes: int
+
+
+def form_rows(guidelines: Guidelines, ticked: int, masks: Sequence[int] = ()) -> list[FormRow]:
+    return [
+        FormRow(c, guidelines.examples[str(c.number)], bool(ticked & c.bit), sum(1 for mask in masks if mask & c.bit))
+        for c in CRITERIA
+    ]
 
 
 def guidelines_of(campaign: Campaign) -> Guidelines:

@@ -43,6 +43,8 @@ def give_verdict(item: Item, version: int, by: Person, *, is_tip: bool, criteria
     with inspecting(item, version):
         if item.state == State.EXCLUDED:
             raise Refusal("This sentence is excluded. Reopen it first.")
+        if item.state == State.GOLD and hidden_among(by, [item.sentence_id]):
+            raise Refusal("Answer this sentence first, or leave the campaign.")
         mask = checked_mask(is_tip, criteria, both_aspects=item.campaign.both_aspects)
         withdraw_verdicts([item])
         verdict = item.verdicts.create(
@@ -128,14 +130,15 @@ def make_example(item: Item, version: int, by: Person) -> None:
         edit_guidelines(item.campaign, by, text=current.text, examples=current.examples | longer, change=f"+ {text}")
 
 
+def discussable() -> Q:
+    """A condition on answers: their item is complete, and was no test of their author."""
+    return ~Q(item__state__in=Item.UNFINISHED) & ~Q(standing=Answer.Standing.GOLD)
+
+
 def may_discuss(person: Person, item: Item) -> bool:
-    """Inspectors may; so may those whose answers completed the item, once it is complete."""
-    if not person.is_inspector:
-        complete = item.state not in (State.OPEN, State.FLAGGED, State.STUCK) and item.drawn != Item.Drawn.GOLD
-        theirs = item.answers.filter(person=person).exclude(standing=Answer.Standing.GOLD)
-        if not (complete and person.is_annotator and theirs.exists()):
-            return False
-    return not hidden_among(person, [item.sentence_id])
+    """Inspectors may, and so may an item's own annotators once it is complete."""
+    has_a_say = person.is_inspector or item.answers.filter(discussable(), person=person).exists()
+    return has_a_say and not hidden_among(person, [item.sentence_id])
 
 
 def comment(item: Item, by: Person, text: str) -> Comment:

@@ -14,13 +14,14 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from annotation.models import Campaign, Item, Seat
 from annotation.settling import lock_campaign, untouched_by
 from workspace.errors import Refusal
 from workspace.models import Person
 
-HOLD = timedelta(minutes=10)
+HOLD = timedelta(minutes=5)
 # The form keeps a hand in the browser, and it is topped up only when low, so most answers search for nothing.
 FULL_HAND = 8
 LOW_HAND = 2
@@ -54,7 +55,7 @@ def seated(campaign_id: int, person: Person) -> Iterator[Seat]:
         try:
             seat = seats_of(person).get(campaign=campaign_id)
         except Seat.DoesNotExist:
-            raise NotSeated("You are not an annotator in this campaign.") from None
+            raise NotSeated(gettext_noop("You are not an annotator in this campaign.")) from None
         now = timezone.now()
         if seat.held_until <= now:
             seat.hand = []

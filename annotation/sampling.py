@@ -34,7 +34,7 @@ class Method(models.TextChoices):
     ALL = "all", _("All that match")
 
 
-DEFAULT_METHOD = Method.RANDOM
+DEFAULT_METHOD = Method.LEAST_SURE
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,9 @@ def draw(
         unsure = _spread(songs[scored], np.abs(scores[scored]), turn, taken[scored])
         pick(scored[unsure], Item.Drawn.LEAST_SURE, selection.size)
     pick(at_random, Item.Drawn.RANDOM, selection.size)
+    if len(picks) < selection.size or len(picks) == len(ids):
+        # A sample that took everything favoured nothing, so all of it is fair to measure on.
+        picks = [pick._replace(drawn=Item.Drawn.RANDOM) for pick in picks]
     return sorted((picks[at] for at in random.permutation(len(picks))), key=lambda pick: pick.song_id)
 
 

@@ -19,6 +19,13 @@ def fill(attempt: Attempt, pk: int, had: int, selection: dict[str, Any]) -> dict
     return {"items": fill_in_batches(attempt, campaign, Selection(**selection), had) if campaign else 0}
 
 
+@job("annotation.import", gettext_noop("Importing labels"), Lane.PROMPT, Role.INSPECTOR)
+def import_labels(attempt: Attempt, file: str, campaign: str) -> None:
+    from annotation.exchange.importing import store_labels
+
+    store_labels(attempt, file, campaign)
+
+
 @receiver(post_save, sender=Person)
 def free_seats(instance: Person, created: bool, **_: Any) -> None:
     if not created and not (instance.is_active and instance.is_annotator):

@@ -44,6 +44,10 @@ class Summary:
     annotators: list[Annotator]
     pairs: list[Pair]
 
+    def change_without(self, annotator: Annotator) -> float | None:
+        with_them, without = self.kappa.value, annotator.kappa_without
+        return None if with_them is None or without is None else without - with_them
+
     def as_json(self) -> dict[str, Any]:
         return kappa_json(self.kappa) | {
             "alpha": self.alpha,
