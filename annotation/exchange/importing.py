@@ -1,6 +1,6 @@
 """Import verdicts and answers made elsewhere.
 
-Every row is checked before the job starts. The job stores whole sentences' labels a few hundred at a time, and storing
+Every row is checked before the job starts. The job stores whole sentences' labels a batch at a time, and storing
 a label twice changes nothing, so an attempt that is killed is simply run again.
 """
 
@@ -25,7 +25,7 @@ from annotation.recording import Record, record_answers
 from annotation.verdicts import Label, import_verdicts
 from corpus.files.remarks import Remark, Skipped
 from corpus.importing.ready_sentences import ReadySentences
-from corpus.importing.turns import take_turn
+from corpus.importing.turns import one_batch, take_turn
 from corpus.importing.undoing import remove_strays
 from workspace import stored
 from workspace.attempts import Attempt
@@ -35,7 +35,7 @@ from workspace.jobs import enqueue
 from workspace.models import Job, Person
 
 DEFAULT_CAMPAIGN = gettext_noop("Imported answers")
-SENTENCES_A_TRANSACTION = 100
+SENTENCES_A_TRANSACTION = 60
 LISTED_SKIPS = 500
 
 
@@ -95,7 +95,7 @@ def store_labels(attempt: Attempt, file: str, campaign_name: str) -> None:
     for first in range(0, len(entries), SENTENCES_A_TRANSACTION):
         attempt.progress(first / len(entries), gettext_noop("Storing labels"))
         batch = entries[first : first + SENTENCES_A_TRANSACTION]
-        with attempt.writing():
+        with one_batch(attempt):
             sentences = ready.find_or_add(
                 [(ready.song(*entry["song"]), entry["text"], entry["likes"]) for entry in batch]
             )

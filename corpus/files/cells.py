@@ -5,8 +5,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-# Half an emoji or a NUL cannot be stored in PostgreSQL, and other control characters cannot be written to a sheet.
-_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# PostgreSQL can store neither a NUL nor half an emoji.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 _UNITS = {"": 1, "k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "萬": 10**4, "m": 10**6, "亿": 10**8, "億": 10**8}

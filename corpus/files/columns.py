@@ -6,7 +6,7 @@ from itertools import compress, pairwise
 from statistics import fmean, median
 
 from corpus.files.cells import is_blank, parse_count
-from corpus.files.headers import Fields, folded, is_figure
+from corpus.files.headers import Fields, folded, is_figure, match_columns
 from corpus.files.remarks import Remark
 from corpus.files.tables import Table
 from workspace.errors import Refusal
@@ -44,7 +44,10 @@ REVIEW_FIELDS: Fields = {
 }
 UNREAD = "none"
 
-_PERSONAL = re.compile("user|nick|name|author|mail|phone|address|locat|city|sign|用户|昵称|名|地|城市|签|者|人")
+_NOT_REVIEWS = re.compile(
+    "user|nick|name|author|mail|phone|address|locat|city|sign|用户|昵称|名|地|城市|签|者|人"
+    "|album|genre|lyric|description|专辑|流派|歌词|简介"
+)
 _LINK = re.compile(r"https?://\S+$|[\w.+-]+@[\w.-]+$|[0-9a-f_-]{16,}$", re.ASCII)
 _BREAK = re.compile(r"[ ,.!?，。！？…~～]")
 _SMALLEST_ID = 1_000_000
@@ -64,6 +67,11 @@ def settle_columns(table: Table, chosen: Mapping[str, str]) -> None:
     }
     if "likes" not in chosen and "likes" in table.columns and folded(table.label(table.columns["likes"]))[:4] == "song":
         del table.columns["likes"]  # the song's own likes, copied beside each review
+
+    if "text" not in chosen and "text" in table.columns and not _is_words(cells[table.columns["text"]]):
+        # A column called "comments" may count them, beside another that holds them.
+        worded = [name if _is_words(cells[column]) else "" for column, name in enumerate(table.header)]
+        table.columns |= match_columns(worded, {"text": REVIEW_FIELDS["text"]})
 
     def is_open(field: str) -> bool:
         return field not in chosen and field not in table.columns
@@ -124,7 +132,7 @@ def _guess_text(table: Table, cells: Mapping[int, list[str]]) -> None:
         column: sum(map(len, set(values)))
         for column, values in words.items()
         if _is_prose([value for value in values if value], alone=len(words) == 1 and not table.header)
-        and not _PERSONAL.search(folded(table.label(column)))
+        and not _NOT_REVIEWS.search(folded(table.label(column)))
     }
     if amount:
         table.columns["text"] = column = max(amount, key=amount.__getitem__)

@@ -3,7 +3,10 @@
 import gzip
 import io
 import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePath
 
 import charset_normalizer
@@ -45,8 +48,19 @@ class Text:
             stream.seek(0)
         return stream
 
-    def has_more_lines_than(self, count: int) -> bool:
-        return max(self.data.count(b"\n"), self.data.count(b"\r")) > count
+    @cached_property
+    def lines(self) -> int:
+        return max(self.data.count(b"\n"), self.data.count(b"\r"))
+
+    def check_rows(self, rows: Callable[[io.TextIOWrapper], Iterable[object]]) -> None:
+        """Refuse too many rows before any is kept. `rows` finds them cheaply, and runs only on a long file."""
+        if self.lines > limits.ROWS:
+            # The first may be a header; reading the rows holds them to the exact limit.
+            limits.check_rows(sum(1 for _ in islice(rows(self.open()), 1, limits.ROWS + 2)))
+
+
+def filled_lines(lines: Iterable[str]) -> Iterable[str]:
+    return filter(str.strip, lines)
 
 
 def load(source: Path | bytes, name: str = "") -> Contents:

@@ -7,13 +7,13 @@ from itertools import islice
 
 from corpus.files import limits
 from corpus.files.cells import storable, unguard_formula
-from corpus.files.contents import Text
-from corpus.files.headers import Fields, Row, commonest, named_header
+from corpus.files.contents import Text, filled_lines
+from corpus.files.headers import Fields, Row, commonest, is_figure, named_header
 from corpus.files.remarks import Remark, Skipped
 from workspace.errors import Refusal
 
 _SEPARATORS = ",\t;|"
-_ONE_COLUMN = "\x1f"  # `storable` removes it, so it separates nothing
+_ONE_COLUMN = "\0"  # `storable` removes it, so it separates nothing
 _SNIFFED_ROWS = 50
 
 csv.field_size_limit(limits.LINE_CHARACTERS)
@@ -22,15 +22,13 @@ csv.field_size_limit(limits.LINE_CHARACTERS)
 def delimited_rows(text: Text, suffix: str, fields: Fields, skipped: list[Skipped]) -> Iterator[Row]:
     """The rows that hold something. Text that is not clearly a table has one cell a line."""
     plain = suffix not in (".csv", ".tsv")
+    limits.check_lines(text.lines)
     separator = _separator(text, fields, plain)
     if plain and separator == _ONE_COLUMN:
-        if text.has_more_lines_than(limits.ROWS):
-            limits.check_rows(sum(1 for _ in islice(filter(str.strip, text.open()), limits.ROWS + 1)))
+        text.check_rows(filled_lines)
         return ((number, [line.removesuffix("\n")]) for number, line in enumerate(_Lines(text), 1) if line.strip())
-    if text.has_more_lines_than(limits.ROWS):
-        with suppress(csv.Error):  # reading the rows says what is wrong, and where
-            rows = filter(None, csv.reader(text.open(), delimiter=separator))
-            limits.check_rows(sum(1 for _ in islice(rows, 1, limits.ROWS + 2)))  # the first may be a header
+    with suppress(csv.Error):  # reading the rows says what is wrong, and where
+        text.check_rows(lambda lines: filter(None, csv.reader(lines, delimiter=separator)))
     return _rows(text, separator, skipped)
 
 
@@ -86,11 +84,18 @@ def _separator(text: Text, fields: Fields, plain: bool) -> str:
         best = max(known, key=lambda separator: (known[separator], evenness[separator]))
         if not plain or known[best] > 1 or evenness[best][0] > 0.8:
             return best
-    if any(header and header.place == 0 for header in headers.values()):
+    if any(header and len(header.names) == 1 for header in headers.values()):
         return _ONE_COLUMN
     # Sentences hold commas, so without a header only tabs make a table of plain text.
     best = max("\t" if plain else _SEPARATORS, key=evenness.__getitem__)
-    return best if evenness[best][0] > (0.8 if plain else 0.6) else _ONE_COLUMN
+    is_table = evenness[best][0] > (0.8 if plain else 0.6) and not (best == "," and _are_sentences(text, samples[best]))
+    return best if is_table else _ONE_COLUMN
+
+
+def _are_sentences(text: Text, sample: list[Row]) -> bool:
+    """Whether the commas are punctuation: a space follows each, and no part is a number or a time."""
+    opening = text.open().read(1000)
+    return opening.count(", ") > 0.8 * opening.count(",") and not any(any(map(is_figure, row)) for _, row in sample[:2])
 
 
 def _sample(text: Text, separator: str) -> list[Row]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from corpus.files import limits
 from corpus.files.cells import cell_text, storable
-from corpus.files.contents import Text
+from corpus.files.contents import Text, filled_lines
 from corpus.files.headers import Row
 from corpus.files.remarks import Remark, Skipped
 from workspace.errors import Refusal
@@ -17,8 +17,10 @@ Record = dict[str, Any]
 
 # "[大哭]" opens many a review, so a bracket alone does not make JSON.
 _OPENING = re.compile(r'\s*(\{\s*"|\[\s*["{])')
+_LIST_OF_ROWS = re.compile(r'\s*\[\s*\[\s*["\d]')
 _SPACE = re.compile(r"\s*")
 _SPACE_OR_COMMA = re.compile(r"\s*,?\s*")
+_QUOTED = re.compile("replied|quote|parent", re.IGNORECASE)
 _NESTED = frozenset((dict, list))
 _DECODER = json.JSONDecoder(strict=False)  # scripts leave raw tabs and line breaks inside strings
 _BROKEN_LINE = Remark("It is not valid JSON.")
@@ -60,10 +62,22 @@ def json_rows(text: Text, is_key: Callable[[str], bool], header: list[str], skip
                 yield last, cells
 
 
+def is_list_of_rows(text: Text) -> bool:
+    return bool(_LIST_OF_ROWS.match(text.open().read(1000)))
+
+
+def listed_rows(text: Text) -> Iterator[Row]:
+    """The rows of a table written as a list of lists."""
+    for number, row in json_values(text, []):
+        cells = [cell_text(_joined(cell)) for cell in (row if isinstance(row, list) else [row])]
+        if "".join(cells).strip():
+            yield number, cells
+
+
 def _is_json_lines(text: Text) -> bool:
     """Whether one of the first lines is an object or a string, whole and unindented, and has company."""
     stream = text.open()
-    lines = list(islice(filter(str.strip, iter(lambda: stream.readline(limits.LINE_CHARACTERS), "")), 3))
+    lines = list(islice(filled_lines(iter(lambda: stream.readline(limits.LINE_CHARACTERS), "")), 3))
     if len(lines) < 2 or lines[0].strip() == "{" or lines[0].lstrip().startswith("["):
         return False
     whole = [line.strip() for line in lines]
@@ -71,11 +85,11 @@ def _is_json_lines(text: Text) -> bool:
 
 
 def _lines(text: Text, skipped: list[Skipped]) -> Iterator[tuple[int, Any]]:
-    if text.has_more_lines_than(limits.ROWS):
-        limits.check_rows(sum(1 for _ in islice(filter(str.strip, text.open()), limits.ROWS + 1)))
+    limits.check_lines(text.lines)
+    text.check_rows(filled_lines)
     for number, line in enumerate(text.open(), 1):
-        if len(line) > limits.CELLS:
-            limits.check_cells(line.count(","))
+        if len(line) > limits.MEGABYTE:
+            _check_values(line)
         try:
             yield number, _DECODER.decode(line)
         except ValueError:
@@ -86,14 +100,13 @@ def _lines(text: Text, skipped: list[Skipped]) -> Iterator[tuple[int, Any]]:
 def _items(text: Text) -> Iterator[Any]:
     """The values of a document, or of several in a row. A list is read an item at a time, to spare memory."""
     document = text.open().read()
+    _check_values(document)
 
     def after(gap: re.Pattern[str], place: int) -> int:
         match = gap.match(document, place)
         return match.end() if match else place
 
     place = after(_SPACE, 0)
-    if not document.startswith("[", place):
-        limits.check_cells(document.count(","))
     while place < len(document):
         if document[place] == "[":
             place = after(_SPACE, place + 1)
@@ -108,6 +121,11 @@ def _items(text: Text) -> Iterator[Any]:
         else:
             raise json.JSONDecodeError("Expecting an object or a list", document, place)
         place = after(_SPACE_OR_COMMA, place)
+
+
+def _check_values(document: str) -> None:
+    """Estimate what parsing would build. A list or an object takes the memory of about three plain values."""
+    limits.check_cells(document.count(",") + 3 * (document.count("{") + document.count("[")))
 
 
 def check_depth(value: Any) -> None:
@@ -139,6 +157,8 @@ def _records(value: Any, is_key: Callable[[str], bool]) -> Iterator[Record]:
         yield value
     elif by_column := _transposed(value, is_key):
         yield from by_column
+    elif len(value) > 1 and all(isinstance(item, dict) and any(map(is_key, item)) for item in value.values()):
+        yield from _records(list(value.values()), is_key)  # keyed by their ids
     else:
         flat = dict(_flattened(value))
         lists = _record_lists(flat, is_key)
@@ -154,9 +174,9 @@ def _records(value: Any, is_key: Callable[[str], bool]) -> Iterator[Record]:
 
 def _record_lists(flat: Record, is_key: Callable[[str], bool]) -> list[str]:
     """The keys under which an object lists records; none if it is a record itself."""
-    if any(is_key(key) and not isinstance(item, list) and not isinstance(item, int) for key, item in flat.items()):
+    if any(is_key(key) and isinstance(item, str) for key, item in flat.items()):
         return []
-    lists = {key: item for key, item in flat.items() if isinstance(item, list) and item}
+    lists = {key: item for key, item in flat.items() if isinstance(item, list) and item and not _QUOTED.search(key)}
     of_objects = [key for key, item in lists.items() if isinstance(item[0], dict)]
     named = [key for key, item in lists.items() if is_key(key.rpartition(".")[2]) or _holds_key(item[0], is_key)]
     return named or of_objects

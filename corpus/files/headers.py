@@ -85,7 +85,8 @@ def named_header(sample: Sequence[Row], fields: Fields) -> Header | None:
         names = _unglued(cells, usual_width)
         known = len(match_columns(names, fields))
         # One name alone may be a review that says "评论": believe it only where a header would stand.
-        if known == 1 and (any(map(is_figure, names)) or any(filled(row) >= filled(names) for row in rows[:place])):
+        under_data = sum(filled(row) >= filled(names) for row in rows[:place]) > (2 if usual_width == 1 else 0)
+        if known == 1 and (under_data or any(map(is_figure, names))):
             continue
         if known > (best.known if best else 0):
             best = Header(place, [name.strip() for name in names], known)
@@ -95,7 +96,9 @@ def named_header(sample: Sequence[Row], fields: Fields) -> Header | None:
 def title_rows(sample: Sequence[Row]) -> int:
     """How many rows at the top are too bare to belong to a table without a known header."""
     usual = commonest(filled(cells) for _, cells in sample)
-    return next(place for place, (_, cells) in enumerate(sample) if filled(cells) * 2 > usual)
+    return next(
+        place for place, (_, cells) in enumerate(sample) if filled(cells) * 2 > usual or len(cells) == usual == 2
+    )
 
 
 def looks_like_header(sample: Sequence[Row]) -> bool:

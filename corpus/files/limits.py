@@ -6,8 +6,9 @@ MEGABYTE = 2**20
 FILE_BYTES = 512 * MEGABYTE
 UNPACKED_BYTES = 512 * MEGABYTE
 ROWS = 2_000_000
+LINES = 10_000_000  # rows may be empty or span lines
 COLUMNS = 500
-CELLS = 20_000_000  # in a sheet or a JSON object, which are held in memory whole
+CELLS = 20_000_000  # in a sheet or a JSON document, which are held in memory whole
 LINE_CHARACTERS = 10_000_000
 REVIEW_CHARACTERS = 5_000
 NAME_CHARACTERS = 200
@@ -28,6 +29,11 @@ def check_unpacked_size(size: int) -> None:
 def check_rows(count: int) -> None:
     if count > ROWS:
         raise Refusal("The file has more than %(limit)s rows. Split it.", limit=f"{ROWS:,}")
+
+
+def check_lines(count: int) -> None:
+    if count > LINES:
+        raise Refusal("The file has more than %(limit)s lines. Split it.", limit=f"{LINES:,}")
 
 
 def check_columns(count: int) -> None:

@@ -1,5 +1,6 @@
 """Any file as a table: the one way in for reviews, songs' details and labels."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -9,7 +10,7 @@ from corpus.files import limits
 from corpus.files.cells import storable
 from corpus.files.contents import Contents, as_text, load
 from corpus.files.delimited import delimited_rows
-from corpus.files.documents import is_json, json_rows
+from corpus.files.documents import is_json, is_list_of_rows, json_rows, listed_rows
 from corpus.files.headers import (
     Fields,
     Row,
@@ -26,6 +27,8 @@ from corpus.files.workbooks import is_workbook, sheets
 from workspace.errors import Refusal
 
 _SAMPLED_ROWS = 1000
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f]")
+_DOCUMENTS = ("%pdf-", "<!doctype", "<html", "<?xml", "{\\rtf")
 _TOO_WIDE = Remark("It has more cells than the table has columns; a separator inside a cell needs quotes.")
 
 
@@ -115,10 +118,12 @@ def read_table(
 def _text_table(contents: Contents, fields: Fields, encoding: str, header: bool | None) -> Table:
     text = as_text(contents.data, encoding)
     opening = text.open().read(4096)
-    if len(opening) - len(storable(opening)) > 3 + len(opening) / 20 or opening.startswith("%PDF-"):
+    if len(_CONTROLS.findall(opening)) > 3 + len(opening) / 20 or opening.lower().startswith(_DOCUMENTS):
         raise Refusal("The file is not a table or text. Use CSV, xlsx, JSON, JSON Lines or plain text.")
     table = Table(fields, contents.stem, text.encoding)
-    if is_json(text, contents.suffix):
+    if is_list_of_rows(text):
+        _take_rows(table, listed_rows(text), header)
+    elif is_json(text, contents.suffix):
         keys = {folded(heading) for heading in next(iter(fields.values()))}
         table.rest = json_rows(text, lambda key: folded(key) in keys, table.header, table.skipped)
         table.sample = list(islice(table.rest, _SAMPLED_ROWS))

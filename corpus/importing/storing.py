@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 
 from corpus.importing.matching import KnownSongs, name_digest
 from corpus.importing.submitting import REVIEWS_A_TRANSACTION, waiting_rows
-from corpus.importing.turns import take_turn
+from corpus.importing.turns import one_batch, take_turn
 from corpus.importing.undoing import remove_strays, tidy_later
 from corpus.models import Import, Review, Song, digest_of
 from corpus.signals import songs_changed
@@ -84,7 +84,7 @@ class _Writer:
             song.imported_as = None if song.external_id else name_digest(song.title, song.singer)
         for first in range(0, len(new), SONGS_A_TRANSACTION):
             self.attempt.progress(0, gettext_noop("Storing songs"))
-            with self.attempt.writing():
+            with one_batch(self.attempt):
                 serialise("songs")
                 Song.objects.bulk_create(new[first : first + SONGS_A_TRANSACTION])
         self.new_songs = {song.pk for song in new}
@@ -109,7 +109,7 @@ class _Writer:
     def _flush(self) -> None:
         if not self.reviews and not self.likes:
             return
-        with self.attempt.writing(), connection.cursor() as cursor:
+        with one_batch(self.attempt), connection.cursor() as cursor:
             cursor.executemany(_ADD_REVIEW, self.reviews)  # type: ignore[arg-type]
             if self.likes:
                 cursor.executemany(_SET_LIKES, [(after, pk) for pk, _, after in self.likes])

@@ -1,7 +1,10 @@
 """Imports and their undoing take turns: one must not count as a duplicate what another may yet take back."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from django.db import connection
 from django.utils.translation import gettext_noop
 
 from workspace.attempts import Attempt
@@ -28,3 +31,13 @@ def take_turn(attempt: Attempt) -> None:
         attempt.progress(0, _WAITING)
         time.sleep(0.5)
         reclaim()
+
+
+@contextmanager
+def one_batch(attempt: Attempt) -> Iterator[None]:
+    """One of a long run of transactions. SQLite's other writers poll rather than queue, so they need a gap."""
+    with attempt.writing():
+        started = time.monotonic()
+        yield
+    if connection.vendor == "sqlite":
+        time.sleep((time.monotonic() - started) / 2)

@@ -8,6 +8,7 @@ from django.db.models import ProtectedError
 from django.db.models.deletion import get_candidate_relations_to_delete  # type: ignore[attr-defined]
 from django.utils.translation import gettext_noop
 
+from corpus.importing.turns import one_batch
 from corpus.models import Import, Review, Song
 from corpus.signals import songs_changed
 from workspace import jobs, stored
@@ -86,7 +87,7 @@ def _restore_likes(attempt: Attempt, record: Import) -> None:
     for name in sorted(stored.names(record.likes_file), reverse=True):
         attempt.progress(0, gettext_noop("Restoring likes"))
         changes = json.loads(stored.read(name))
-        with attempt.writing(), connection.cursor() as cursor:
+        with one_batch(attempt), connection.cursor() as cursor:
             cursor.executemany(_RESTORE_LIKES, [(before, pk, after) for pk, before, after in changes])
             stored.delete(name)
 
@@ -96,7 +97,7 @@ def _remove(attempt: Attempt, strays: models.QuerySet[Review] | models.QuerySet[
     for first in range(0, len(ids), ROWS_A_TRANSACTION):
         attempt.progress(first / len(ids), gettext_noop("Removing reviews"))
         batch = strays.model._base_manager.filter(pk__in=ids[first : first + ROWS_A_TRANSACTION]).only("pk")
-        with attempt.writing():
+        with one_batch(attempt):
             serialise("sentences")
             try:
                 batch.delete()
@@ -112,7 +113,7 @@ def _remove(attempt: Attempt, strays: models.QuerySet[Review] | models.QuerySet[
 def _recount(attempt: Attempt, song_ids: Sequence[int]) -> None:
     songs = Song.with_strays.filter(pk__in=song_ids)
     count = Review.objects.filter(song=models.OuterRef("pk")).values(count=models.Func("pk", function="COUNT"))
-    with attempt.writing():
+    with one_batch(attempt):
         serialise("songs")
         if songs.update(review_count=models.Subquery(count)):
             songs_changed.send(Song, song_ids=list(songs.values_list("pk", flat=True)), by=attempt.job.created_by)

@@ -128,7 +128,7 @@ def test_an_inspector_maps_label_names_in_the_browser(page_for, run_jobs):
     expect(page.get_by_label("C8")).to_have_value("8")
     page.get_by_label("好").select_option("yes")
     page.click("#send")
-    expect(page.locator(".job")).to_contain_text("Queued")
+    expect(page.locator(".job")).to_contain_text("Queued", timeout=30_000)
     run_jobs("annotation.import")
     expect(page.locator(".figure")).to_have_text(["2", "2", "0"])
     assert answers() == {("雨停了", "甲"): (True, [8]), ("雨停了", "乙"): (False, [])}

@@ -153,11 +153,11 @@ def test_an_import_waits_while_another_is_writing(monkeypatch):
     Job.objects.filter(pk=first.job_id).update(state=Job.State.RUNNING, step="Storing reviews")
     seen = []
 
-    def first_ends(_):
+    def first_ends():
         seen.append((Job.objects.get(pk=second.job_id).step, Review.with_strays.count()))
         jobs.cancel(first.job, None)
 
-    monkeypatch.setattr(turns.time, "sleep", first_ends)
+    monkeypatch.setattr(turns, "reclaim", first_ends)
     run(second.job_id)
     assert (seen, len(reviews())) == ([("Waiting for another import", 0)], 3)
 

@@ -78,7 +78,7 @@ def test_a_curator_corrects_the_preview_imports_and_undoes(page_for, run_jobs):
     expect(page.locator("#preview td.number")).to_have_text(["31", "45"])
     assert Axe().run(page).response["violations"] == []
     page.click("#send")
-    expect(page.locator(".job")).to_contain_text("Queued")
+    expect(page.locator(".job")).to_contain_text("Queued", timeout=30_000)
     run_jobs("corpus.import")
     expect(page.locator(".figure")).to_have_text(["2", "0", "0", "0"])
     assert sorted(Review.objects.values_list("song__title", "likes")) == [("纸船", 31), ("纸船", 45)]

@@ -75,6 +75,16 @@ def test_deep_json_is_refused(name, depth):
         read_reviews(record * 2 if name == "a.jsonl" else record, name)
 
 
+@pytest.mark.parametrize(
+    ("limit", "name", "data"),
+    [("LINES", "a.csv", b"text\nhi" + b"\n" * 101), ("CELLS", "a.json", b"[[" + b"[]," * 30 + b"[]]]")],
+)
+def test_a_flood_of_nothing_is_refused(monkeypatch, limit, name, data):
+    monkeypatch.setattr(limits, limit, 100)
+    with pytest.raises(Refusal, match=f"more than 100 {limit.lower()}"):
+        read_reviews(data, name)
+
+
 PIECES = [
     "text",
     "likes",

@@ -82,6 +82,9 @@ SAME_ROWS = {
             for row in ROWS
         ]
     ).encode(),
+    "keyed.json": json.dumps({f"c{n}": record for n, record in enumerate(RECORDS)}).encode(),
+    "rows.json": json.dumps([HEADER, *ROWS]).encode(),
+    "null-beside.json": json.dumps({"comments": None, "hotComments": RECORDS}).encode(),
     "lines.jsonl": lines(RECORDS),
     "lines-without-a-suffix": lines(RECORDS),
 }
@@ -151,6 +154,25 @@ def test_plain_text_is_a_review_a_line_whatever_it_holds():
 def test_a_lone_column_keeps_its_commas():
     data = b'comment\nSlow, sad, perfect\n"Two\nlines"\n"Quoted" and more\n'
     assert [text for text, _ in texts_and_likes(data)] == ["Slow, sad, perfect", "Two\nlines", '"Quoted" and more']
+
+
+@pytest.mark.parametrize(
+    ("data", "texts"),
+    [
+        ("Slow, sad song\nWow, great\nI love it, really\n", ["Slow, sad song", "Wow, great", "I love it, really"]),
+        ("我的导出\n评论\n好听\n难忘\n", ["好听", "难忘"]),
+        ("雨停了，灯也亮了,\n风起了,0\n船也远了,12\n", ["雨停了，灯也亮了", "风起了", "船也远了"]),
+        ("song,comment,review\n纸船,300,很好听\n", ["很好听"]),
+    ],
+    ids=["commas as punctuation", "title over one column", "first likes empty", "a count called comment"],
+)
+def test_narrow_tables_lose_no_text(data, texts):
+    assert [text for text, _ in texts_and_likes(data.encode())] == texts
+
+
+def test_a_deleted_comment_is_not_replaced_by_the_one_it_quotes():
+    reply = {"comments": [{"content": None, "beReplied": [{"content": "quoted"}]}, {"content": "kept"}]}
+    assert texts_and_likes(json.dumps(reply).encode(), "a.json") == [("kept", None)]
 
 
 def test_a_file_without_songs_is_named_after_itself_unless_the_user_names_it():
@@ -252,6 +274,8 @@ def test_skipped_rows_are_named_with_their_reasons():
         ("a.csv", b"text,likes\n", "no rows"),
         ("a.csv", "song,likes\n纸船,3\n".encode(), "No column holds reviews"),
         ("a.csv", b"name,age\nAlexandra Example,30\n", "No column holds reviews"),
+        ("a.csv", b"song,album\nPaper Boat,Songs from the harbour\n", "No column holds reviews"),
+        ("a.csv", b"<!DOCTYPE html>\n<p>Not found", "not a table or text"),
         ("a.csv", b"1,2\n3,4\n", "No column holds reviews"),
         ("a.csv", b'text,likes\nfine,1\n"cut short', "line 3 is never closed"),
         ("a.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(32)) * 9, "is not text|not a table or text"),

@@ -19,7 +19,7 @@ def written(kind, texts):
 
 @pytest.mark.parametrize("kind", FORMATS)
 @given(st.lists(st.text("雨夜 a1,;\t\n\"'=-<&🙂", min_size=1).filter(str.strip), min_size=1, max_size=5))
-@example([*FORMULAS, "_x000D_", "<r>粗体</r>", "text"])
+@example([*FORMULAS, "_x000D_", "a\x03b\x1b", "<r>粗体</r>", "text"])
 def test_what_is_written_reads_back_the_same(kind, texts):
     reading = read_reviews(written(kind, texts), f"a.{kind}", Choices(as_sentences=True))
     assert [(row.song.title, row.text, row.likes) for row in reading.reviews] == [("007", text, 3) for text in texts]
