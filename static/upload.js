@@ -7,6 +7,7 @@ const refresh = () => htmx.trigger(preview, "preview");
 let typing;
 
 form.addEventListener("change", ({ target }) => {
+  document.getElementById("faults").replaceChildren();
   // Corrections made for one file mean nothing for the next.
   if (target.name === "file") preview.replaceChildren();
   if (target.name === "file" || preview.contains(target)) refresh();

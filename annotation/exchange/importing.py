@@ -27,7 +27,7 @@ from corpus.files.remarks import Remark, Skipped
 from corpus.importing.ready_sentences import ReadySentences
 from corpus.importing.turns import one_batch, take_turn
 from corpus.importing.undoing import remove_strays
-from workspace import stored
+from workspace import messages, stored
 from workspace.attempts import Attempt
 from workspace.audit import audit
 from workspace.errors import Refusal
@@ -71,7 +71,7 @@ def submit_labels(
         raise Refusal("No row can be read. Row %(row)s: %(reason)s", row=skips[0][1], reason=skips[0][2])
     if not sentences:
         raise Refusal("The file has no rows.")
-    listed = [{"file": name, "row": row} | reason.as_json() for name, row, reason in skips[:LISTED_SKIPS]]
+    listed = [{"file": name, "row": row} | messages.storable(reason) for name, row, reason in skips[:LISTED_SKIPS]]
     waiting = {"sentences": list(sentences.values()), "skipped": len(skips), "skipped_rows": listed}
     packed = gzip.compress(json.dumps(waiting, ensure_ascii=False).encode(), compresslevel=1)
     name, subject = f"labels/{uuid4().hex}", ", ".join(file.name for file in files)[:300]

@@ -22,7 +22,7 @@ from corpus.files.limits import check_file_size
 from corpus.forms import FileForm
 from workspace.access import Request, allow
 from workspace.errors import Refusal
-from workspace.messages import message_of, translated
+from workspace.messages import translated
 from workspace.models import Job, Role
 from workspace.pages import refusals_on
 
@@ -32,7 +32,7 @@ class FilesInput(forms.FileInput):
 
 
 class LabelsForm(forms.Form):
-    files = forms.Field(label=_("Files"), widget=FilesInput)
+    uploads = forms.Field(label=_("Files"), widget=FilesInput)
     encoding = FileForm.base_fields["encoding"]
     campaign = forms.CharField(
         label=_("Campaign for answers"),
@@ -42,14 +42,14 @@ class LabelsForm(forms.Form):
     )
 
     def read(self) -> list[LabelFile]:
-        check_file_size(sum(upload.size for upload in self.cleaned_data["files"]))
+        check_file_size(sum(upload.size for upload in self.cleaned_data["uploads"]))
         files = []
-        for upload in self.cleaned_data["files"]:
+        for upload in self.cleaned_data["uploads"]:
             name = storable(upload.name)
             try:
                 files.append(read_labels(upload.read(), name, self.cleaned_data["encoding"]))
             except Refusal as refusal:
-                raise Refusal("%(name)s: %(reason)s", name=name, reason=message_of(refusal)) from refusal
+                raise Refusal("%(name)s: %(reason)s", name=name, reason=refusal) from refusal
         return files
 
 
@@ -97,6 +97,6 @@ def _meaning_choices() -> list[tuple[str, str]]:
         (meanings.YES, gettext("Is a tip")),
         (meanings.NO, gettext("Is not a tip")),
         (meanings.UNDECIDED, gettext("Undecided")),
-        *((str(c.number), f"{c.number} {c.name_in(get_language())}") for c in CRITERIA),
+        *((str(c.number), f"{c.number} {c.name_in(get_language() or '')}") for c in CRITERIA),
         (meanings.IGNORED, gettext("Ignore this label")),
     ]

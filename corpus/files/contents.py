@@ -85,11 +85,14 @@ def as_text(data: bytes, encoding: str = "") -> Text:
         if match is None:
             raise Refusal("The file is damaged, or is not text in a usual encoding. If you know its encoding, name it.")
         return Text(data, match.encoding)
+    text = Text(data, encoding)
     try:
-        data.decode(encoding)
+        stream = text.open()
+        while stream.read(limits.MEGABYTE):
+            pass
     except (LookupError, ValueError) as error:
         raise Refusal("The file cannot be read as %(encoding)s.", encoding=encoding) from error
-    return Text(data, encoding)
+    return text
 
 
 def _read(path: Path) -> bytes:

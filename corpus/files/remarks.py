@@ -10,9 +10,6 @@ class Remark:
         self.template = template
         self.values = values
 
-    def as_json(self) -> dict[str, object]:
-        return {"template": self.template, "values": self.values}
-
     def __str__(self) -> str:
         return self.template % self.values
 

@@ -91,7 +91,7 @@ def _read(source: Path | bytes, name: str, encoding: str) -> tuple[list[tuple[in
     if len(table.columns) < 2:
         raise Refusal("The table needs a column of details, such as genre, lyrics, description or play_count.")
     genres: dict[str, str] = {}
-    rows = []
+    rows: list[tuple[int, dict[str, object]]] = []
     for count, (number, record) in enumerate(table.records()):
         if count == MOST_SONGS:
             raise Refusal("The table has more than %(limit)s songs. Split it.", limit=f"{MOST_SONGS:,}")
@@ -102,7 +102,7 @@ def _read(source: Path | bytes, name: str, encoding: str) -> tuple[list[tuple[in
         if fault := _fault(cells, plays):
             table.skipped.append(Skipped(number, fault))
         else:
-            rows.append((number, cells | ({} if is_blank(plays) else {"play_count": parse_count(plays)})))
+            rows.append((number, {**cells} if is_blank(plays) else {**cells, "play_count": parse_count(plays)}))
     return rows, table.skipped
 
 

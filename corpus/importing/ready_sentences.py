@@ -44,7 +44,9 @@ class ReadySentences:
         best_last = stored.alias(in_use=ExpressionWrapper(is_in_use(Sentence), BooleanField())).order_by(
             "in_use", "-pk"
         )
-        sentences = {(sentence.song_id, sentence.text): sentence for sentence in best_last}
+        sentences: dict[tuple[int, str], Sentence] = {
+            (sentence.song_id, sentence.text): sentence for sentence in best_last
+        }
         missing = {(song, text): likes for song, text, likes in rows if (song, text) not in sentences}
         reviews = _reviews(missing)
         new = {key: new_sentence(review, Cut(0, len(review.cleaned) or 1, key[1])) for key, review in reviews.items()}

@@ -14,7 +14,7 @@ from corpus.files.reviews import Reading, ReviewRow, SongName
 from corpus.importing.matching import KnownSongs, name_digest
 from corpus.models import Import, Song
 from corpus.songs import DETAILS, genre_named, save_song
-from workspace import stored
+from workspace import messages, stored
 from workspace.audit import audit
 from workspace.errors import Refusal
 from workspace.jobs import enqueue
@@ -51,8 +51,8 @@ def submit_reviews(reading: Reading, name: str, by: Person | None, song: Song | 
             songs=len(songs),
             duplicates=len(reading.reviews) - sum(map(len, distinct)),
             skipped=len(reading.skipped),
-            remarks=[note.as_json() for note in reading.notes],
-            skipped_rows=[{"row": row} | reason.as_json() for row, reason in reading.skipped[:LISTED_SKIPS]],
+            remarks=[messages.storable(note) for note in reading.notes],
+            skipped_rows=[{"row": row} | messages.storable(reason) for row, reason in reading.skipped[:LISTED_SKIPS]],
             created_by=by,
         )
         stored.save(record.rows_file, rows)

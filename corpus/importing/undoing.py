@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from django.db import connection, models, transaction
 from django.db.models import ProtectedError
-from django.db.models.deletion import get_candidate_relations_to_delete  # type: ignore[attr-defined]
 from django.utils.translation import gettext_noop
 
 from corpus.importing.turns import one_batch
@@ -70,7 +69,9 @@ def remove_strays(attempt: Attempt) -> None:
 
 def _guards(model: type[models.Model], path: str = "") -> Iterator[tuple[type[models.Model], str]]:
     """Each model whose rows forbid deleting a row of `model`, with the lookup that leads from it to that row."""
-    for relation in get_candidate_relations_to_delete(model._meta):
+    for relation in model._meta.get_fields(include_hidden=True):
+        if not isinstance(relation, models.ManyToOneRel):
+            continue
         lookup = f"{relation.field.name}__{path}".removesuffix("__")
         if relation.on_delete is models.PROTECT:
             yield relation.related_model, lookup

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from corpus.files.columns import SONG_FIELDS
 from corpus.files.contents import ENCODINGS
 from corpus.files.reviews import ReviewFile, read_reviews
 from corpus.forms import FileForm, ReviewsForm, SongForm
@@ -39,7 +40,8 @@ def submit(request: Request) -> HttpResponse:
         song_form.fields["title"].required = False
     if form.is_valid() and (song_form is None or song_form.is_valid()):
         with refusals_on(form):
-            response = _submitted(request, form, song_form.instance if song_form else song)
+            # With nothing typed about the song, the file names its own, however many.
+            response = _submitted(request, form, song_form.instance if song_form and song_form.has_changed() else song)
             return HttpResponseClientRedirect(response["Location"]) if request.htmx else response
     # Answering htmx with the faults alone leaves the chosen file in its input.
     template = "corpus/submit_faults.html" if request.htmx else "corpus/submit.html"
@@ -72,6 +74,7 @@ def preview(request: Request) -> HttpResponse:
         try:
             context["reviews"] = list(islice(file, PREVIEWED_ROWS))
         finally:
+            context["shows_songs"] = "many" in request.GET or not table.columns.keys().isdisjoint(SONG_FIELDS)
             context["pickers"] = form.offer_columns(table)
             context["notes"] = [translated(note.template, note.values) for note in file.notes]
     except Refusal as refusal:

@@ -112,7 +112,7 @@ def test_labels_attach_to_the_songs_and_sentences_that_are_there(imported):
     ],
 )
 def test_a_file_without_labels_is_refused_on_the_page(client_for, name, text, message):
-    fields = {"files": SimpleUploadedFile(name, text.encode()), "campaign": "外部"}
+    fields = {"uploads": SimpleUploadedFile(name, text.encode()), "campaign": "外部"}
     assert message in client_for("inspector").post("/dataset/import/", fields).text
     assert not Song.objects.exists()
 
@@ -122,7 +122,7 @@ def test_an_inspector_maps_label_names_in_the_browser(page_for, run_jobs):
     page.goto("/dataset/import/")
     files = {"甲.jsonl": doccano(雨停了=["C8", "好"]), "乙.jsonl": doccano(雨停了=["no"])}
     page.set_input_files(
-        "#id_files", [{"name": n, "mimeType": "text/plain", "buffer": t.encode()} for n, t in files.items()]
+        "#id_uploads", [{"name": n, "mimeType": "text/plain", "buffer": t.encode()} for n, t in files.items()]
     )
     page.click("#send")
     expect(page.get_by_label("C8")).to_have_value("8")

@@ -1,4 +1,5 @@
 import gzip
+import os
 
 from axe_playwright_python.sync_playwright import Axe
 from django.apps import apps
@@ -6,7 +7,9 @@ from django.core import serializers
 from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
+from corpus.files import limits
 from corpus.models import Import, Review, Song
+from corpus.uploads import NamelessUploadHandler
 from tests.factories import make_song
 from workspace import stored
 
@@ -36,6 +39,23 @@ def test_a_song_may_come_without_reviews_and_get_them_later(client_for, run_jobs
     client.post(f"/songs/submit/?song={song.pk}", {"file": upload()})
     run_jobs("corpus.import")
     assert list(Review.objects.values_list("song", "likes")) == [(song.pk, 12000)]
+
+
+def test_a_file_names_its_own_songs_when_no_title_is_typed(client_for, run_jobs):
+    client_for("curator").post("/songs/submit/", {"file": upload("歌名,评论\n纸船,雨停了\n灯塔,灯亮了\n")})
+    run_jobs("corpus.import")
+    assert sorted(Song.objects.values_list("title", flat=True)) == ["灯塔", "纸船"]
+
+
+def test_an_upload_has_no_name_on_disk_and_is_not_kept_beyond_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 2 * limits.MEGABYTE)
+    handler = NamelessUploadHandler()
+    handler.new_file("file", "a.csv", "text/csv", None)
+    for megabytes in range(5):
+        handler.receive_data_chunk(b"a" * limits.MEGABYTE, megabytes * limits.MEGABYTE)
+    with handler.file_complete(5 * limits.MEGABYTE) as file:
+        on_disk = os.fstat(file.fileno())
+    assert (on_disk.st_nlink, on_disk.st_size, file.size) == (0, 3 * limits.MEGABYTE, 5 * limits.MEGABYTE)
 
 
 def test_the_preview_shows_the_encoding_and_guesses_as_text_and_stores_nothing(client_for):

@@ -111,7 +111,7 @@ def test_older_encodings_give_no_garbled_character(encoding, texts):
 
 def test_a_named_encoding_is_obeyed_or_refused():
     assert texts_and_likes("text\n좋은 노래\n".encode("euc-kr"), encoding="euc-kr") == [("좋은 노래", None)]
-    for encoding in ["utf-8", "no-such-encoding", "base64"]:
+    for encoding in ["utf-8", "utf-16", "no-such-encoding", "base64"]:
         with pytest.raises(Refusal, match=f"cannot be read as {encoding}"):
             read(table([HEADER, *ROWS], "gb18030"), encoding=encoding)
 
