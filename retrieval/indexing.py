@@ -69,7 +69,7 @@ def rebuild(attempt: Attempt, version_id: int) -> None:
     with attempt.writing():
         serialise("versions")
         if version and _is_newest(version):
-            versions.add(version.kind, versions.folder_of(version), version.report, attempt.job.created_by)
+            versions.add(version.kind, methods.folder_of(version), version.report, attempt.job.created_by)
             upkeep.index_later()
         attempt.finish()
 
@@ -105,7 +105,7 @@ def _discard_superseded(attempt: Attempt) -> None:
     """Not done at the changeover itself, when a web process may still be reading the old version."""
     known = list(ModelVersion.objects.filter(kind__in=[*upkeep.WITH_VECTORS, methods.EXPORTED]))
     kept = list(_versions())
-    digests = [version.report.get("digest") for version in kept]
+    digests = [version.report["digest"] for version in kept]
     for version in known:
         if version in kept or (version.kind == methods.EXPORTED and version.report["digest"] in digests):
             continue

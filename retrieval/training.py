@@ -7,6 +7,7 @@ from pathlib import Path
 from django.db.models import F
 from django.utils.translation import gettext_noop
 
+from corpus.encoder.folder import digest
 from retrieval import upkeep
 from retrieval.catalogue import in_batches
 from retrieval.engine.doc2vec import train_doc2vec
@@ -27,6 +28,8 @@ def train(attempt: Attempt, sentences: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         train_doc2vec(pairs, Path(folder), lambda share: attempt.progress(share, gettext_noop("Learning words")))
         with attempt.writing():
-            versions.add(Method.DOC2VEC, Path(folder), report, attempt.job.created_by)
+            versions.add(
+                Method.DOC2VEC, Path(folder), report | {"digest": digest(Path(folder))}, attempt.job.created_by
+            )
             upkeep.index_later()
             attempt.finish(report)

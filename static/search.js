@@ -66,8 +66,12 @@ async function setMark(sentence, mark) {
 async function act(row, action) {
   const { sentence } = row.dataset;
   if (action === "fit" || action === "unfit") {
+    // Until the list is ranked again, a second key would be meant for the next sentence.
+    if (row.ariaBusy) return;
+    row.ariaBusy = "true";
     const before = row.querySelector("[aria-pressed=true]")?.dataset.action ?? "none";
     if (await setMark(sentence, before === action ? "none" : action)) undoable.push([sentence, before]);
+    else row.ariaBusy = null;
   } else if (action === "like") {
     history.pushState(null, "", location.href);
     for (const name of ["q", "impression", "fit", "unfit", "tab", "top"]) fields[name].value = "";

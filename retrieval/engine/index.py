@@ -10,6 +10,7 @@ import numpy as np
 
 SCAN_UP_TO = 16_000  # so few vectors are all scored, in about the time that a shortlist takes
 SHORTLIST = 4_000
+ONE_IN = 600  # the more vectors there are, the more of them one bit a dimension mistakes for the best
 BLOCK = 2_048  # vectors that fit the processor's cache once they are floats
 
 
@@ -79,7 +80,7 @@ class VectorIndex:
             mask = np.zeros(len(ids), bool)
             known = np.searchsorted(ids, len(allowed))
             mask[:known] = allowed[ids[:known]]
-            length = max(SHORTLIST, 3 * count)
+            length = max(SHORTLIST, 3 * count, len(ids) // ONE_IN)
             if np.count_nonzero(mask) <= max(SCAN_UP_TO, length):
                 rows = np.flatnonzero(mask)
             else:

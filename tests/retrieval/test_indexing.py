@@ -190,8 +190,8 @@ def test_doc2vec_is_trained_once_there_is_enough_text_and_stays_up_while_retrain
         songs_found()
     index()
     run_jobs(upkeep.TRAIN, upkeep.INDEX)
-    assert Job.objects.get(kind=upkeep.TRAIN).lane == "training"
-    assert versions.live("doc2vec").report == {"sentences": 100, "songs": 2}
+    job = Job.objects.get(kind=upkeep.TRAIN)
+    assert (job.lane, job.result) == ("training", {"sentences": 100, "songs": 2})
     assert songs_found() == {"rain"}
     assert texts_found("unheard", method="doc2vec") == []
 

@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 
 from corpus.encoder.folder import Card
+from corpus.encoder.runtime import compiled_path
 from retrieval import methods, upkeep
 from tests import tiny_models
 from tests.factories import make_sentence, make_song
@@ -56,3 +57,14 @@ except NotReady:
         assert search() == "not ready"
         run_jobs(upkeep.EXPORT)
     assert search() == f"{tiny_models.VIVID[2]} False"
+
+
+def test_damaged_model_files_are_made_again(indexed, settings, restart, run_jobs):
+    version = versions.live("meaning")
+    for folder in (versions.folder_of(version), compiled_path(version.report["digest"], settings.COMPILED)):
+        for path in folder.iterdir():
+            path.write_bytes(b"noise")
+    with pytest.raises(upkeep.NotReady):
+        texts_found("晚风")
+    run_jobs(upkeep.EXPORT)
+    assert texts_found(tiny_models.VIVID[2], top=1) == [tiny_models.VIVID[2]]
