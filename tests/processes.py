@@ -23,11 +23,11 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=120, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited too long"
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 

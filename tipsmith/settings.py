@@ -13,6 +13,7 @@ from tipsmith.secret import stored_secret
 env = environ.Env()
 # Our matrices are small. BLAS threads only spin against ONNX Runtime's, which made a product 70 times slower.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates, static files and translations inside the package; a checkout has them beside it.
