@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -28,8 +28,8 @@ class Catalogue:
     likes: np.ndarray
     fingerprints: np.ndarray
     texts: Texts
-    stamps: dict[int, int] = field(default_factory=dict)
-    newest: tuple[Any, ...] | None = None
+    stamps: dict[int, int]
+    newest: tuple[Any, ...] | None  # what identifies sentence `last`
 
     @property
     def last(self) -> int:
@@ -81,7 +81,7 @@ def _stamps() -> dict[int, int]:
 def _empty() -> Catalogue:
     """Ids start at 1, so it holds only an absent sentence 0."""
     columns = {name: np.zeros(1, kind) for name, kind in COLUMNS.items()}
-    return Catalogue(**columns, texts=Texts.of([""]), stamps=_stamps())
+    return Catalogue(**columns, texts=Texts.of([""]), stamps=_stamps(), newest=None)
 
 
 def _extended(held: Catalogue, newest: tuple[Any, ...]) -> Catalogue:

@@ -44,19 +44,18 @@ class Matches:
     def literal(self) -> np.ndarray:
         return np.logical_and.reduce([self.known.texts.containing(term) for term in terms_of(self.query.text)])
 
-    @cached_property
-    def hidden(self) -> np.ndarray:
-        """Fingerprints of the wordings to leave out of the results, in whichever song they stand."""
-        query = self.query
-        ids = [
-            pk for pk, fits in query.all_marks.items() if (query.exclude_marked or not fits) and pk <= self.known.last
-        ]
-        hidden = self.known.fingerprints[ids].tolist()
-        if query.like:
-            hidden.append(query.like.fingerprint)
+    def shown(self, ids: np.ndarray) -> np.ndarray:
+        """Which of the candidates may be results. These rules go by wording, so they cover a sentence's copies too."""
+        query, known = self.query, self.known
+        hidden = [pk for pk, fits in query.all_marks.items() if query.exclude_marked or not fits]
+        hidden += [query.like.pk] if query.like else []
+        wordings, songs = known.fingerprints[ids], known.songs[ids]
+        shown = ~np.isin(wordings, known.fingerprints[[pk for pk in hidden if pk <= known.last]])
         if query.tip == TipStatus.NONE:
-            hidden += Tip.objects.values_list("fingerprint", flat=True)
-        return np.array(hidden, np.int64)
+            tips = Tip.objects.filter(song__in=np.unique(songs).tolist()).values_list("fingerprint", "song_id")
+            # A fingerprint is a hash, so mixing the song's id into it names a wording within a song.
+            shown &= ~np.isin(wordings ^ songs, [fingerprint ^ song for fingerprint, song in tips])
+        return shown
 
 
 class Neighbours(Matches):

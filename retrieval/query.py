@@ -40,6 +40,7 @@ class Query:
     tip: str = ""
     exclude_literal: bool = False
     exclude_marked: bool = False
+    fold_near_copies: bool = True  # sentences with the very same wording are always folded
 
     def __post_init__(self) -> None:
         if len(self.words) > LONGEST_QUERY:

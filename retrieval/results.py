@@ -54,12 +54,14 @@ def fold(matches: Matches, ids: np.ndarray, scores: np.ndarray, most: int) -> li
     """
     known = matches.known
     order = np.lexsort((-known.likes[ids], -scores))
-    order = order[~np.isin(known.fingerprints[ids[order]], matches.hidden)]
     wordings: dict[int, Group] = {}
     for pk, fingerprint, score in zip(
         ids[order].tolist(), known.fingerprints[ids[order]].tolist(), scores[order].tolist(), strict=True
     ):
         wordings.setdefault(fingerprint, Group(score, [])).ids.append(pk)
+
+    if not matches.query.fold_near_copies:
+        return list(wordings.values())[:most]
 
     groups: list[Group] = []
     vectors = matches.vectors(np.array([wording.ids[0] for wording in wordings.values()], np.int64))

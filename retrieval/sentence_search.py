@@ -14,7 +14,8 @@ def find_sentences(query: Query, top: int = 20) -> Found[Result]:
     count = max(FEWEST_CANDIDATES, 2 * top)
     while True:
         ids, scores = matches.best(count)
-        groups = fold(matches, ids, scores, top + 1)
+        shown = matches.shown(ids)
+        groups = fold(matches, ids[shown], scores[shown], top + 1)
         # Thousands of people write the same few words, and those may fill the list.
         if len(groups) > top or len(ids) < count or count >= MOST_CANDIDATES:
             break

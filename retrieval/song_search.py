@@ -64,10 +64,11 @@ def _fitting(matches: Matches) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool
     """The fitting sentences' ids, scores and weights (1 on average), and whether any is close."""
     if not isinstance(matches, Neighbours):
         ids = np.flatnonzero(matches.allowed & matches.literal)
+        ids = ids[matches.shown(ids)]
         return ids, matches.known.likes[ids].astype(float), np.ones(len(ids)), True
     count = np.clip(FITTING_SHARE * np.count_nonzero(matches.allowed), FEWEST_FITTING, MOST_FITTING)
     ids, scores = matches.best(int(count))
-    kept = ~np.isin(matches.known.fingerprints[ids], matches.hidden)
+    kept = matches.shown(ids)
     if close := bool((scores[kept] >= matches.floor).any()):
         kept &= scores >= matches.floor
     ids, scores = ids[kept], scores[kept]

@@ -59,7 +59,7 @@ class VectorIndex:
             self._file.seek(self._records.nbytes)
             self._file.write(packed)
             self._file.flush()
-            added = np.frombuffer(packed, self._records.dtype)
+            added: np.ndarray = np.frombuffer(packed, self._records.dtype)
             self._records = np.asarray(np.memmap(self._file, added.dtype, "r", shape=len(self) + len(added)))
             self._ids = np.concatenate([self._ids, added["id"]])
             if len(self) > SCAN_UP_TO:

@@ -28,6 +28,13 @@ def test_each_query_gets_a_line_with_the_agreed_keys(sentences, search):
     assert 1 > first["results"][0]["score"] >= first["results"][1]["score"] > 0.5
 
 
+def test_near_copies_are_folded_only_on_request(sentences, index, search):
+    make_sentence(make_song(), "纸巾真的不够用了")
+    index()
+    assert search("纸巾不够用了")[0]["results"][1]["text"] == "纸巾真的不够用了"
+    assert search("纸巾不够用了", "--fold-near-copies")[0]["results"][0]["folded"] == 1
+
+
 def test_it_indexes_what_no_worker_has_and_gives_text_back_unchanged(install_encoder, search):
     make_sentence(make_song(), "聽哭了！！ 😭")
     assert [result["text"] for result in search("哭")[0]["results"]] == ["聽哭了！！ 😭"]

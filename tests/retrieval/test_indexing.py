@@ -1,5 +1,6 @@
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -140,6 +141,20 @@ def test_a_rebuild_keeps_search_up(sentences, index):
     assert finds_tears() and upkeep.status_of("meaning").successor.number == 2
     index()
     assert finds_tears() and versions.live("meaning").number == 2
+
+
+def test_other_requests_use_the_old_index_while_one_loads_the_new(sentences, index, monkeypatch):
+    old, meanwhile = spaces.current("meaning", 0), []
+
+    def load(version, real=methods.for_queries):
+        with ThreadPoolExecutor(1) as other:
+            meanwhile.append(other.submit(spaces.current, "meaning", 0).result(timeout=5))
+        return real(version)
+
+    upkeep.request_rebuild(None)
+    index()
+    monkeypatch.setattr(methods, "for_queries", load)
+    assert spaces.current("meaning", 0).version.number == 2 and meanwhile == [old]
 
 
 def test_searching_does_not_restart_a_job_that_was_cancelled(sentences):

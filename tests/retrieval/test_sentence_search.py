@@ -69,6 +69,15 @@ def test_it_filters_by_tip_status_and_shows_it(sentences):
     assert set(texts_found("哭", tip="none")) & set(TEARS) == {"我听哭了三次"}
 
 
+def test_a_wording_that_is_a_tip_for_one_song_is_still_free_for_another(sentences, index):
+    tip = desk.propose(sentences["眼泪止不住"], make_person("curator"))
+    make_sentence(tip.song, "眼淚止不住！")
+    elsewhere = make_sentence(make_song(), "眼泪止不住")
+    index()
+    [result] = find_sentences(Query("眼泪止不住", tip="none"), 1).results
+    assert (result.sentence, result.folded) == (elsewhere, 0)
+
+
 def test_copies_and_near_copies_fold_under_the_most_liked(sentences, index):
     liked = make_sentence(make_song(), "纸巾不够用了", likes=99)
     make_sentence(make_song(), "纸巾真的不够用了")

@@ -9,7 +9,7 @@ from retrieval.query import Query, TipStatus
 from workspace.commands import WorkspaceCommand
 from workspace.errors import Refusal
 
-FILTERS = ("method", "title", "singer", "genre", "likes", "tip", "exclude_literal")
+FILTERS = ("method", "title", "singer", "genre", "likes", "tip", "exclude_literal", "fold_near_copies")
 
 
 class Command(WorkspaceCommand):
@@ -19,6 +19,7 @@ class Command(WorkspaceCommand):
         parser.add_argument("queries", nargs="+", metavar="QUERY", help="each is searched on its own")
         parser.add_argument("--top", type=int, default=20, help="results for each query (default: 20)")
         parser.add_argument("--exclude-literal", action="store_true", help="hide sentences that contain the query")
+        parser.add_argument("--fold-near-copies", action="store_true", help="as the page does")
         parser.add_argument("--json", action="store_true", help="one JSON object a query")
         parser.add_argument("--method", choices=Method.values, default=Method.MEANING.value, help="default: meaning")
         parser.add_argument("--songs", action="store_true", help="rank songs instead of sentences")
@@ -36,7 +37,7 @@ class Command(WorkspaceCommand):
         find: Any = rank_songs if songs else find_sentences
         to_row: Any = exports.song_row if songs else exports.sentence_row
         columns = exports.SONG_COLUMNS if songs else exports.SENTENCE_COLUMNS
-        filters = {name: options[name] for name in FILTERS} | {"genre": genre_named(options["genre"])}
+        filters: dict[str, Any] = {name: options[name] for name in FILTERS} | {"genre": genre_named(options["genre"])}
         for words in map(storable, queries):
             query = Query(impression=_saved(words), **filters) if saved else Query(words, **filters)
             try:
