@@ -106,6 +106,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20  # pasted reviews; files have limits of their own
+FILE_UPLOAD_HANDLERS = ["corpus.uploads.NamelessUploadHandler"]
 ROOT_URLCONF = "tipsmith.urls"
 TEMPLATES = [
     {

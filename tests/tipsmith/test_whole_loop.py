@@ -37,7 +37,7 @@ def label(page, keys):
     for count, presses in enumerate(keys, 1):
         seen.append(page.locator("#stage .sentence").inner_text())
         # The form ignores a key pressed before anyone could have read the sentence.
-        page.wait_for_timeout(400)
+        page.wait_for_selector("#form[data-ready]")
         for key in presses.split():
             page.keyboard.press(key)
         expect(page.locator("#progress-text")).to_contain_text(f"{count} answered")
@@ -91,10 +91,11 @@ def test_from_a_file_of_reviews_to_approved_tips_and_verdicts(tmp_path, new_page
 
         inspector.get_by_role("link", name="Agreement").click()
         # Three of four pairs agree and 3 of 8 answers are yes: (0.75 - 34/64) / (1 - 34/64).
-        expect(inspector.locator(".figure").first).to_contain_text("0.47")
+        expect(inspector.locator("#kappa")).to_contain_text("0.47")
         inspector.goto("/")
         expect(inspector.locator("#bench .sentence")).to_have_text(seen[1])
         expect(inspector.locator("#bench")).to_contain_text("Annotator 2")
+        inspector.wait_for_selector("#form[data-ready]")
         inspector.keyboard.press("n")
         expect(inspector.locator("#bench")).to_contain_text("Nothing is waiting")
 
