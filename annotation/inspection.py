@@ -64,14 +64,16 @@ def give_verdict(item: Item, version: int, by: Person, *, is_tip: bool, criteria
 def reopen(item: Item, version: int, by: Person, note: str = "") -> None:
     """Withdraw the verdict or the exclusion. The item waits for an inspector again, or for answers that it lacks."""
     with inspecting(item, version):
-        if item.state not in (*Item.RESOLVED, State.CRITERIA, State.GOLD) or item.drawn == Item.Drawn.GOLD:
+        if item.state != State.EXCLUDED and verdict_on(item) is None:
             raise Refusal("This item has no verdict to reopen.")
         if item.state == State.EXCLUDED:
             _set_retired(item, False)
         withdraw_verdicts([item])
         announce_verdicts([item])
         _note(item, by, Comment.Event.REOPENED, note)
-        if item.passes.filter(why=Pass.Why.FLAGGED).exists() and item.answered < item.wanted:
+        if item.drawn == Item.Drawn.GOLD:
+            item.state = State.GOLD
+        elif item.passes.filter(why=Pass.Why.FLAGGED).exists() and item.answered < item.wanted:
             item.state = State.FLAGGED
         elif item.answered < item.wanted or len(set(_counted(item).values_list("is_tip"))) > 1:
             _requeue(item)

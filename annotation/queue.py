@@ -104,10 +104,9 @@ def work_returns_at(seat: Seat) -> datetime | None:
 def items_left(seat: Seat) -> int:
     """About how many more items the person will get, if all annotators do an equal share."""
     campaign = seat.campaign
-    ahead = _untouched(seat)
-    # Behind the next few hundred, they have touched none; counting those needs the index alone.
-    near = list(ahead.values_list("position", flat=True)[:500])
-    far = campaign.items.filter(queued=True, position__gt=near[-1]).count() if len(near) == 500 else 0
+    # Beyond the next few hundred they have touched none, and counting those needs the index alone.
+    near = list(_untouched(seat).values_list("position", flat=True)[:500])
+    far = campaign.items.filter(queued=True, position__gt=near[-1]).count() if near else 0
     return math.ceil((len(near) + far) * min(1, campaign.answers_wanted / max(campaign.annotator_count, 1)))
 
 

@@ -14,8 +14,8 @@ from workspace.locks import serialise
 
 State = Item.State
 BATCH = 500
-# An inspector put the item there, so no answer moves it.
-_HELD_BY_INSPECTOR = (State.GOLD, State.FLAGGED, State.DECIDED, State.EXCLUDED)
+# Only an inspector moves an item on from these.
+_HELD_BY_INSPECTOR = (State.GOLD, State.FLAGGED, State.REOPENED, State.DECIDED, State.EXCLUDED)
 
 
 def lock_campaign(campaign_id: int) -> None:

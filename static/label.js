@@ -12,7 +12,7 @@ const IDLE_POLL_MS = 5_000;
 const RECOUNT_MS = 60_000;
 const UNDOABLE = 50;
 
-const server = JSON.parse(byId("start").textContent); // hand, idle, answered, total, pace
+const server = JSON.parse(byId("start").textContent); // hand, idle, answered, total, pace, edition
 const done = []; // this visit's actions, for undo
 let current = null;
 let shownAt = 0;
@@ -162,7 +162,8 @@ function drawProgress() {
 
 async function recount() {
   const counted = await fetch(words.progress, { headers: { "HX-Request": "true" } }).then((response) => response.json()).catch(() => ({}));
-  Object.assign(server, counted);
+  server.total = counted.total ?? server.total;
+  if (counted.edition) byId("new-guidelines").hidden = counted.edition === server.edition;
   drawProgress();
 }
 

@@ -13,6 +13,7 @@ from annotation.blindness import mark_seen, reveal
 from annotation.forms import ItemFilter, reply_from, whole_number
 from annotation.guidelines import form_rows, guidelines_of
 from annotation.models import Answer, Item, Pass
+from annotation.verdicts import current_verdicts
 from workspace.access import Request, allow
 from workspace.errors import Conflict, Refusal
 from workspace.messages import message_of
@@ -26,8 +27,8 @@ _ITEMS = Item.objects.select_related("campaign", "song", "sentence__review")
 @allow(Role.INSPECTOR)
 def first_item(request: Request) -> HttpResponse:
     filters = ItemFilter(request.GET)
-    first = filters.items(request.user, filters.states).select_related("campaign", "song", "sentence__review").first()
-    return _bench(request, filters, first)
+    first = filters.items(request.user, filters.states).values("pk")[:1]
+    return _bench(request, filters, _ITEMS.filter(pk__in=first).first())
 
 
 @allow(Role.INSPECTOR)
@@ -62,12 +63,14 @@ def what_was_said(item: Item) -> dict[str, Any]:
         ]
         for side in (True, False)
     ]
+    # A gold item that was mixed in is measured against a verdict reached elsewhere.
+    borrowed = current_verdicts().filter(sentence=item.sentence_id if item.drawn == Item.Drawn.GOLD else None)
     return {
         "item": item,
         "answers": answers,
         "yeses": sides[0],
         "noes": sides[1],
-        "verdict": inspection.verdict_on(item),
+        "verdict": inspection.verdict_on(item) or borrowed.first(),
         "withdrawn": item.verdicts.exclude(withdrawn_at=None).exclude(person=None).select_related("person"),
         "comments": item.comments.select_related("person").order_by("pk"),
         "passes": item.passes.exclude(why=Pass.Why.LOOKED).select_related("person"),
@@ -108,16 +111,16 @@ def _bench(
         "filters": filters,
         "query": f"?{query}" if query else "",
         "waiting": sum(counts.values()),
-        "states": [
-            (state, counts.get(state)) for state in Item.State if state in counts or state not in Item.FOR_INSPECTION
-        ],
+        "states": [(state, counts[state]) for state in Item.FOR_INSPECTION if state in counts]
+        + [(state, None) for state in (*Item.RESOLVED, *Item.QUEUED)],
         "last": _last_decided(request),
         "conflict": conflict,
     }
     if item:
-        queue = filters.items(person, filters.states).select_related("sentence")
-        behind = list(queue.filter(pk__lt=item.pk).reverse()[:_BEHIND])[::-1]
-        ahead = list(queue.filter(pk__gt=item.pk)[:_AHEAD])
+        # Ids first: sorting whole rows would fetch the sentence of every waiting item.
+        queue, rows = filters.items(person, filters.states).values("pk"), _ITEMS.order_by("pk")
+        behind = list(rows.filter(pk__in=queue.filter(pk__lt=item.pk).reverse()[:_BEHIND]))
+        ahead = list(rows.filter(pk__in=queue.filter(pk__gt=item.pk)[:_AHEAD]))
         mark_seen(person, [*behind, *ahead])
         context |= {"behind": behind, "ahead": ahead} | _item_context(item, person, draft)
     return render(request, "annotation/inspect.html", context, status=409 if conflict else 200)

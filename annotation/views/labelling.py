@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from annotation import answering, queue
 from annotation.forms import reply_from, whole_number
-from annotation.guidelines import form_rows, guidelines_of, text_of
+from annotation.guidelines import NOT_A_TIP, form_rows, guidelines_of, text_of
 from annotation.models import Campaign, Item, Seat
 from annotation.settling import untouched_by
 from workspace.access import Request, allow
@@ -71,7 +71,7 @@ def send(request: Request, campaign: int) -> HttpResponse:
 @allow(Role.ANNOTATOR)
 def progress(request: Request, campaign: int) -> HttpResponse:
     seat = get_object_or_404(queue.seats_of(request.user), campaign=campaign)
-    return JsonResponse({"total": seat.answered + queue.items_left(seat)})
+    return JsonResponse({"total": seat.answered + queue.items_left(seat), "edition": guidelines_of(seat.campaign).pk})
 
 
 def _act(seat: Seat, data: Any) -> str:
@@ -103,11 +103,11 @@ def _form(request: Request, seat: Seat, hand: Sequence[int], **context: Any) -> 
     start = {"hand": hand, "answered": seat.answered, "total": seat.answered + left, "pace": seat.pace}
     context |= _cards(hand) | {
         "campaign": seat.campaign,
-        "start": start | {"idle": "" if hand else _why_idle(seat)},
+        "start": start | {"edition": guidelines.pk, "idle": "" if hand else _why_idle(seat)},
         "guidelines": text_of(guidelines),
-        "not_tips": guidelines.examples["0"],
+        "not_tips": guidelines.examples[NOT_A_TIP],
         "criteria": form_rows(guidelines, given.criteria if given else 0),
-        "is_new": not seat.answered,
+        "is_new": not seat.answered or "guidelines" in request.GET,
     }
     return render(request, "annotation/label.html", context)
 
