@@ -125,10 +125,14 @@ def _label_studio(tasks: Iterator[tuple[int, Any]]) -> Iterator[LabelRow]:
                 question = "criteria" if _ASKS_CRITERIA.search(control) else "tip" if _ASKS_TIP.search(control) else ""
                 names += [Name(question, choice) for choice in _texts(value.get("choices"))]
                 reasons += _texts(value.get("text")) if result.get("type") == "textarea" else []
-            author = annotation.get("completed_by")
-            annotator = cell_text(_object(author).get("email") or f"Label Studio {_object(author).get('id', author)}")
-            row = _row(number, cells, annotator, names)
+            row = _row(number, cells, _author(annotation.get("completed_by")), names)
             yield row._replace(reason="\n".join(reasons), at=cell_text(annotation.get("created_at")))
+
+
+def _author(user: Any) -> str:
+    """Label Studio gives a user as a number, or as an object with an address."""
+    number = cell_text(_object(user).get("id", user))
+    return cell_text(_object(user).get("email")) or (number and f"Label Studio {number}")
 
 
 def _doccano(examples: Iterator[tuple[int, Any]], annotator: str) -> Iterator[LabelRow]:

@@ -41,11 +41,16 @@ def undo_import(record: Import, by: Person | None) -> None:
 
 def is_worked_on(record: Import) -> bool:
     """Whether anything that holds people's work, such as a campaign or a decided tip, rests on its reviews."""
-    return any(model._base_manager.filter(**{f"{path}__source": record}).exists() for model, path in _guards(Review))
+    # Asked from the side of the work, of which there is far less than of reviews.
+    reviews = Review.with_strays.filter(source=record)
+    return any(
+        model._base_manager.filter(models.Exists(reviews.filter(pk=models.OuterRef(path)))).exists()
+        for model, path in _guards(Review)
+    )
 
 
 def is_in_use(model: type[models.Model]) -> models.Q:
-    """The same as a condition on single rows."""
+    """A condition that people's work rests on a row of the model."""
     uses = (other._base_manager.filter(**{path: models.OuterRef("pk")}) for other, path in _guards(model))
     return models.Q(*map(models.Exists, uses), _connector=models.Q.OR)
 
