@@ -26,8 +26,8 @@ class Criterion:
     def bit(self) -> int:
         return 1 << (self.number - 1)
 
-    def name_in(self, language: str) -> str:
-        return self.chinese_name if language.startswith("zh") else self.name
+    def name_in(self, language: str | None) -> str:
+        return self.chinese_name if language and language.startswith("zh") else self.name
 
 
 CRITERIA = (

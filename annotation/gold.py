@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.blindness import visible
 from annotation.campaigns import reload
@@ -41,18 +41,22 @@ def gold_on_offer(campaign: Campaign) -> QuerySet[Verdict]:
         .filter(~Exists(items.filter(campaign=campaign)), sentence__song__is_sample=campaign.is_sample)
         .alias(is_gold=Exists(items.filter(state=Item.State.GOLD)))
         .exclude(is_gold=False, source=Verdict.Source.UNANIMOUS)
-        .order_by("-is_gold", "-source", "?")
     )
 
 
 @transaction.atomic
 def mix_in_gold(campaign: Campaign, count: int, by: Person) -> int:
     """Scatter up to `count` gold items through the queue, and return how many there were."""
+    if not 1 <= count <= MOST_AT_ONCE:
+        raise Refusal("Mix in 1 to %(most)s gold items at a time.", most=MOST_AT_ONCE)
     reload(campaign)
     queue = list(campaign.items.filter(state=Item.State.OPEN).values_list("song", "position"))
     if not queue:
         raise Refusal("Gold items need other items to hide among, and the queue is empty.")
-    offered = gold_on_offer(campaign).values_list("sentence", "sentence__song")[: min(count, MOST_AT_ONCE)]
+    # One from a song that the campaign has anyway does not stand out.
+    blends_in = Q(sentence__song__in=campaign.items.values("song"))
+    best = gold_on_offer(campaign).alias(blends_in=blends_in).order_by("-is_gold", "-source", "-blends_in", "?")
+    offered = best.values_list("sentence", "sentence__song")[:count]
     if not offered:
         raise Refusal(
             "There are no verdicts to use as gold yet. Decide some items and make them gold, or import labels."

@@ -15,7 +15,7 @@ from annotation.blindness import hidden_among, is_hidden, reveal
 from annotation.campaigns import reload
 from annotation.criteria import checked_mask, numbers_in
 from annotation.guidelines import NOT_A_TIP, edit_guidelines, guidelines_of
-from annotation.models import Answer, Campaign, Comment, Item, Pass, Verdict
+from annotation.models import Answer, Campaign, Comment, Item, Pass, Seat, Verdict
 from annotation.settling import announce_verdicts, rewind, settle_stored, withdraw_verdicts
 from annotation.signals import retirement_changed
 from corpus.cutting import add_sentences, new_sentence
@@ -135,6 +135,12 @@ def make_example(item: Item, version: int, by: Person) -> None:
 def discussable() -> Q:
     """A condition on answers: their item is complete, and was no test of their author."""
     return ~Q(item__state__in=Item.UNFINISHED) & ~Q(standing=Answer.Standing.GOLD)
+
+
+def discussed_answers(seat: Seat) -> QuerySet[Answer]:
+    """The person's answers to items on which someone has written, and whose discussion is open to them."""
+    written_on = Comment.objects.filter(event="", item__campaign=seat.campaign_id).values("item")
+    return Answer.objects.filter(discussable(), item__in=written_on, person=seat.person_id)
 
 
 def may_discuss(person: Person, item: Item) -> bool:

@@ -127,8 +127,7 @@ def _deal(seat: Seat, size: int) -> None:
     offers = [Offer(*row) for row in _untouched(seat).values_list(*Offer._fields)[:enough]]
     if offers:
         seat.cursor = offers[0].position
-    free = [offer for offer in offers if offer.pk not in seat.hand and _places(offer) > held[offer.pk]]
-    free.sort(key=_places_to_fill)
+    free = _fullest_first([offer for offer in offers if offer.pk not in seat.hand and _places(offer) > held[offer.pk]])
     # Near the end, holding items ahead would leave others with none.
     fair_share = max(1, (len(free) + len(seat.hand)) // (1 + rivals))
     while free and len(seat.hand) < min(size, fair_share):
@@ -143,6 +142,9 @@ def _places(offer: Offer) -> float:
     return math.inf if offer.state == Item.State.GOLD else offer.wanted - offer.answered
 
 
-def _places_to_fill(offer: Offer) -> int:
-    # A gold item never nears completion, and would wait for ever behind those that do.
-    return 1 if offer.state == Item.State.GOLD else offer.wanted - offer.answered
+def _fullest_first(offers: list[Offer]) -> list[Offer]:
+    """A gold item never nears completion, so it keeps its place behind the item before it."""
+    places, last = {}, 0
+    for offer in offers:
+        places[offer] = last = last if offer.state == Item.State.GOLD else offer.wanted - offer.answered
+    return sorted(offers, key=places.__getitem__)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from django.db import models, transaction
@@ -64,7 +65,7 @@ def fill_campaign(campaign: Campaign, selection: Selection, by: Person | None) -
     if _songs(selection).aggregate(reviews=Sum("review_count"))["reviews"] <= REVIEWS_AT_ONCE:
         add_items(campaign, draw(campaign, selection))
         return None
-    arguments = {"pk": campaign.pk, "had": campaign.items.count(), "selection": asdict(selection)}
+    arguments: dict[str, Any] = {"pk": campaign.pk, "had": campaign.items.count(), "selection": asdict(selection)}
     return enqueue("annotation.fill", key=f"campaign:{campaign.pk}", subject=campaign.name, by=by, **arguments)
 
 

@@ -217,9 +217,8 @@ def time_crowd(people: list[Any], campaign: Any, reviews: Path) -> None:
         server.terminate()
         server.wait()
     cuts = statistics.quantiles(times, n=20)
-    print(
-        f"{CROWD} annotators, {len(times):,} answers: {len(errors)} errors, median {cuts[9]:.0f} ms, p95 {cuts[-1]:.0f} ms"
-    )
+    print(f"{CROWD} annotators, {len(times):,} answers: {len(errors)} errors")
+    print(f"  median {cuts[9]:.0f} ms, p95 {cuts[-1]:.0f} ms")
     print(f"  the file's jobs were running for {statistics.mean(busy):.0%} of that time")
 
 

@@ -49,6 +49,7 @@ export class Outbox {
     if (!reply) {
       this.#retry = setTimeout(() => this.flush(ask), RETRY_MS);
       if (this.failed) this.onFailure();
+      else clearTrouble(); // it was only asking for work, and nothing is unsaved
       return;
     }
     if (entry) this.#forgetFirst();

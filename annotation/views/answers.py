@@ -1,13 +1,13 @@
 """An annotator's own answers, and the discussions that they may join."""
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotation import inspection
 from annotation.blindness import reveal
-from annotation.models import Comment, Item, Pass
+from annotation.models import Answer, Comment, Item, Pass
 from annotation.queue import seats_of
 from annotation.views.items import what_was_said
 from workspace.access import Request, allow
@@ -21,18 +21,18 @@ _SHOWN = {"": _("All"), "yes": _("Tip"), "no": _("Not a tip"), "discussed": _("D
 def my_answers(request: Request, campaign: int) -> HttpResponse:
     seat = get_object_or_404(seats_of(request.user), campaign=campaign)
     show = request.GET.get("show", "")
-    said = Comment.objects.filter(event="")
     answers = seat.campaign.answers.filter(person=request.user)
     choices = {
         "yes": answers.filter(is_tip=True),
         "no": answers.filter(is_tip=False),
-        "discussed": answers.filter(inspection.discussable(), Exists(said.filter(item=OuterRef("item")))),
+        "discussed": inspection.discussed_answers(seat),
         "passed": Pass.objects.filter(~Q(why=Pass.Why.LOOKED), person=request.user, item__campaign=campaign),
     }
     page = page_of(request, choices.get(show, answers).select_related("item__sentence", "item__song").order_by("-pk"))
     items = [row.item_id for row in page]
-    comments = dict(said.filter(item__in=items).values_list("item").annotate(Count("pk")))
-    complete = set(answers.filter(inspection.discussable(), item__in=items).values_list("item", flat=True))
+    comments = dict(Comment.objects.filter(event="", item__in=items).values_list("item").annotate(Count("pk")))
+    theirs = Answer.objects.filter(inspection.discussable(), item__in=items, person=request.user)
+    complete = set(theirs.values_list("item", flat=True))
     rows = [(row, row.item_id in complete, comments.get(row.item_id)) for row in page]
     context = {"campaign": seat.campaign, "page": page, "rows": rows, "show": show, "shown": _SHOWN.items()}
     return render(request, "annotation/my_answers.html", context)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from annotation import answering, queue
 from annotation.forms import reply_from, whole_number
 from annotation.guidelines import NOT_A_TIP, form_rows, guidelines_of, text_of
+from annotation.inspection import discussed_answers
 from annotation.models import Campaign, Item, Seat
 from annotation.settling import untouched_by
 from workspace.access import Request, allow
@@ -107,6 +108,7 @@ def _form(request: Request, seat: Seat, hand: Sequence[int], **context: Any) -> 
         "guidelines": text_of(guidelines),
         "not_tips": guidelines.examples[NOT_A_TIP],
         "criteria": form_rows(guidelines, given.criteria if given else 0),
+        "discussed": discussed_answers(seat).count(),
         "is_new": not seat.answered or "guidelines" in request.GET,
     }
     return render(request, "annotation/label.html", context)

@@ -139,8 +139,9 @@ def test_the_command_gives_the_pages_figures_for_an_export(client_for, command):
 
 def test_the_command_reads_any_spelling_and_tells_songs_apart(command):
     words = {"y": ["yes", "1", "是"], "n": ["no", "FALSE", "否"], "s": ["", "skip", ""]}
+    ticks = ['"1,5"', "Humour", "感官意境|2"]
     rows = [
-        f'歌{number % 2},第{number // 2}句,{"甲乙丙"[who]},{words[said][who]},"{["1,5", "Humour", "感官意境|2"][who]}"\n'
+        f"歌{number % 2},第{number // 2}句,{'甲乙丙'[who]},{words[said][who]},{ticks[who]}\n"
         for number, row in enumerate(UNEQUAL)
         for who, said in enumerate(row.split())
         if said != "-"

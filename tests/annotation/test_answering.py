@@ -101,6 +101,17 @@ def test_revising_leaves_an_inspectors_verdict_standing():
         team.act(1, answering.undo, item.pk)
 
 
+def test_a_reopened_item_waits_for_the_inspector_whatever_annotators_do():
+    team = make_team(items=1, annotators=3, answers=2)
+    (item,) = team.label("y y")
+    inspection.reopen(item, item.version, team.inspector)
+
+    team.label("- - s")
+    team.revise(0, item, "y12")
+
+    assert (team.states, label_of(item)) == (["reopened"], None)
+
+
 def test_undo_takes_the_answer_and_its_verdict_back_and_deals_the_item_again():
     team = make_team(annotators=1)
     first, second = team.work(0, most=2)

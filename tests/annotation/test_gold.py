@@ -26,6 +26,16 @@ def test_gold_items_are_dealt_to_everyone_among_their_songs_items_and_stay_out_o
     assert campaigns.progress_of([team.campaign])[team.campaign.pk].total == 20
 
 
+def test_a_gold_item_waits_its_turn_rather_than_coming_first():
+    team = make_team(items=6, annotators=2)
+    known = make_sentence(team.items[0].song)
+    import_verdicts([Label(known, False)], None)
+    gold.mix_in_gold(team.campaign, 1, team.inspector)
+    known.items.update(position=team.items[3].position)
+
+    assert team.take(0, 8).index(known.items.get().pk) == 4
+
+
 def test_a_verdict_made_gold_tests_those_who_have_not_answered_it_and_is_offered_to_other_campaigns():
     team, other = make_team(items=1, annotators=3, answers=2), make_team()
     (item,) = team.label("y n")
