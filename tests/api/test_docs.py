@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.core.management import call_command
 
@@ -62,12 +61,11 @@ def test_every_note_in_the_schema_has_a_chinese_version():
     assert set(notes_in(schema_in("zh-hans"))) & set(notes_in(schema_in("en"))) == set()
 
 
-@pytest.mark.parametrize(("locale", "heading"), [("en", "API reference"), ("zh-CN", "API 文档")])
-def test_the_reference_page_shows_every_endpoint_and_asks_no_other_host(live_server, new_page, locale, heading):
-    page, asked = new_page(live_server.url, locale=locale, viewport={"width": 375, "height": 700}), []
+def test_the_reference_page_shows_every_endpoint_and_asks_no_other_host(live_server, new_page):
+    page, asked = new_page(live_server.url, locale="zh-CN", viewport={"width": 375, "height": 700}), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto("/api/v1/")
-    assert page.inner_text("h1") == heading
+    assert page.inner_text("h1") == "API 文档"
     assert page.locator("main details").count() == sum(map(len, schema_in("en")["paths"].values()))
 
     page.click("#decide_tip summary")

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.conf import settings
 from django.test import Client
 
 from corpus.models import Song
@@ -63,7 +64,7 @@ def test_no_query_parameter_breaks_on_garbage(world, everyone):
         (b"[]", 400),
         (b"null", 400),
         (b"", 400),
-        (b'{"title": "' + b"x" * 3_000_000 + b'"}', 413),
+        (b'{"title": "' + b"x" * settings.DATA_UPLOAD_MAX_MEMORY_SIZE + b'"}', 413),
     ],
     ids=["deep", "long number", "NaN", "not UTF-8", "half an emoji as a key", "list", "null", "empty", "large"],
 )
@@ -111,6 +112,14 @@ def test_faults_are_named_by_their_path(api):
             "song.play_count": ["Ensure this value is greater than or equal to 0."],
         },
     }
+
+
+def test_a_list_past_its_limit_is_refused_whole_and_a_shorter_one_names_its_first_faults(api):
+    def faults(count):
+        return list(api.send("POST", "imports/", {"reviews": [0] * count}).json()["error"]["fields"])
+
+    assert faults(50_001) == ["reviews"]
+    assert faults(500) == [f"reviews.{place}" for place in range(20)]
 
 
 def test_a_misspelt_field_or_filter_is_not_ignored(api):

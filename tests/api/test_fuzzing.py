@@ -11,11 +11,13 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import content_type_conformance, not_a_server_error, response_schema_conformance
 
+from tests.api.test_access import calls_in
 from tests.api.world import Api, undone
 from tipsmith.wsgi import application
 from workspace.models import Person
 
 EXAMPLES = int(os.getenv("FUZZ_EXAMPLES", "6"))
+ID_FIELDS = {"sentence", "sentences", "annotators", "version"}
 
 
 @pytest.fixture
@@ -29,17 +31,12 @@ def one_connection():
 
 
 def aimed(case, world):
-    """Random ids would almost all be 404, so valid ones take their place."""
-    case.path_parameters.update({name: world.ids[name] for name in case.path_parameters if name != "kind"})
-    known = {
-        "sentence": world.sentence.pk,
-        "sentences": [world.sentence.pk],
-        "annotators": [person.pk for person in world.team.people],
-        "version": world.items["split"].version,
-        "into": world.ids["song"],
-        "like": world.sentence.pk,
-        "impression": world.ids["impression"],
-    }
+    """Random ids would almost all be 404, so those of a call that succeeds take their place."""
+    call = calls_in(world)[case.operation.definition.raw["operationId"]]
+    ids = world.ids | call.ids
+    case.path_parameters.update({name: ids[name] for name in case.path_parameters if name != "kind"})
+    known = {"into": ids["song"], "like": world.sentence.pk, "impression": ids["impression"]}
+    known |= {name: value for name, value in (call.body or {}).items() if name in ID_FIELDS}
     for values in (case.body, case.query):
         if isinstance(values, dict):
             values.update({name: known[name] for name in values if name in known})
@@ -74,4 +71,4 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(wor
 
     assert not any(seen & {401, 429} for seen in statuses.values())
     if mode.is_positive:
-        assert sum(min(seen) < 300 for seen in statuses.values()) > 0.7 * len(statuses)
+        assert sum(min(seen) < 300 for seen in statuses.values()) > 0.8 * len(statuses)

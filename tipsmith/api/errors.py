@@ -1,6 +1,7 @@
 """The framework's errors, in the shape that `workspace.views.failures` gives to all others."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
@@ -14,6 +15,8 @@ from retrieval.upkeep import NotReady
 from workspace.messages import message_of
 from workspace.views.failures import failure
 
+MOST_FAULTS = 20
+
 
 def error_response(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     """None leaves a Refusal, a 404 or a fault to the middleware and handlers that serve the pages."""
@@ -24,7 +27,7 @@ def error_response(error: Exception, context: dict[str, Any]) -> HttpResponse | 
         # Not its 503: the server is well, and a proxy or a monitor must not think otherwise.
         return failure(request, message_of(error), 409)
     if isinstance(error, ValidationError):
-        fields = dict(_faults(error.detail))
+        fields = dict(islice(_faults(error.detail), MOST_FAULTS))
         name, messages = next(iter(fields.items()))
         return failure(request, f"{name}: {messages[0]}" if name else messages[0], 400, fields=fields)
     if isinstance(error, Throttled):

@@ -20,7 +20,6 @@ from corpus.files.contents import ENCODINGS
 Values = dict[str, Any]
 
 LARGEST_ID = 2**63 - 1
-MOST_IDS = 1000
 
 
 class AlwaysJSON(DefaultContentNegotiation):
@@ -44,8 +43,8 @@ class JSONParser(parsers.JSONParser):
 
 def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
     """A misspelt field or filter must not pass for one that was left out."""
-    if unknown := sorted(set(given) - set(known)):
-        raise ValidationError({name[:100]: [_("This name is not known here.")] for name in unknown[:20]})
+    if unknown := set(given) - set(known):
+        raise ValidationError({min(unknown)[:100]: [_("This name is not known here.")]})
 
 
 class Input(serializers.Serializer):
@@ -82,28 +81,41 @@ class Row(serializers.PrimaryKeyRelatedField):
         super().__init__(queryset=queryset, pk_field=Whole(), **options)
 
 
-class Rows(serializers.ListField):
+class Several(serializers.ListField):
+    """A list that is refused for its length before its items are read, which the framework does only after."""
+
+    def __init__(self, max_length: int = 1000, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+        self.most = max_length
+
+    def run_child_validation(self, data: Any) -> list[Any]:
+        if len(data) > self.most:
+            self.fail("max_length", max_length=self.most)
+        return super().run_child_validation(data)
+
+
+class Rows(Several):
     """A list of ids, which arrives as their rows, read in one query."""
 
     def __init__(self, queryset: QuerySet[Any], **options: Any) -> None:
-        super().__init__(child=Whole(), max_length=MOST_IDS, **options)
+        super().__init__(child=Whole(), **options)
         self.queryset = queryset
 
     def run_child_validation(self, data: Any) -> list[Any]:
-        ids = super().run_child_validation(data[: MOST_IDS + 1])
+        ids = super().run_child_validation(data)
         rows = self.queryset.in_bulk(ids)
         if missing := [pk for pk in ids if pk not in rows]:
             raise ValidationError(_("Nothing has the id %(id)s.") % {"id": missing[0]})
         return [rows[pk] for pk in ids]
 
 
-class Criteria(serializers.ListField):
+class Criteria(Several):
     """Criteria are a list of numbers in JSON, and a mask in the product."""
 
     child = serializers.IntegerField(min_value=min(BY_NUMBER), max_value=max(BY_NUMBER))
 
-    def to_internal_value(self, data: Any) -> Any:
-        return to_mask(super().to_internal_value(data))
+    def run_validation(self, *args: Any, **kwargs: Any) -> Any:
+        return to_mask(super().run_validation(*args, **kwargs))
 
     def to_representation(self, data: Any) -> list[int]:
         return numbers_in(data)

@@ -88,12 +88,12 @@ def _resolved(node: Node, shapes: Node) -> Node:
     """The node with its reference followed and its alternatives, such as null, merged in."""
     if "$ref" in node:
         return shapes[node["$ref"].rpartition("/")[2]] | {"description": ""}
-    parts = [_resolved(part, shapes) for part in node.get("allOf", node.get("oneOf", []))]
+    parts = [_resolved(part, shapes) for part in node.get("allOf") or node.get("oneOf") or []]
     return parts[0] | node | {"type": [part["type"] for part in parts]} if parts else node
 
 
 def _type_of(node: Node) -> str:
-    types: str | list[str] = node.get("type", "object")
+    types = node.get("type") or "object"
     names = {"string": {"binary": "file", "date-time": "time"}.get(node.get("format", ""), "string")}
     if "items" in node:
         names["array"] = f"[{_type_of(node['items'])}]"

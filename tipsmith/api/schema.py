@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
+from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
@@ -82,7 +83,7 @@ class EndpointSchema(AutoSchema):
         return [query for query in (self.endpoint.query, self.endpoint.lists and Paging) if query]
 
     def get_filter_backends(self) -> list[Any]:
-        return list(Resource.filter_backends) if self.endpoint.filters else []
+        return [DjangoFilterBackend] if self.endpoint.filters else []
 
     def get_request_serializer(self) -> Any:
         return self.endpoint.takes

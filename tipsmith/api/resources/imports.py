@@ -21,13 +21,14 @@ from corpus.models import Import, Song
 from ranking.scheduling import open_ranking_jobs
 from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
-from tipsmith.api.inputs import Input, Row, Upload, Values
+from tipsmith.api.inputs import Input, Row, Several, Upload, Values
 from tipsmith.api.outputs import PersonName, SkippedRow, described, skipped_rows
 from tipsmith.api.resources.jobs import JobSerializer
 from tipsmith.api.resources.songs import SongSerializer
 from workspace.messages import translated
 from workspace.models import Role
 
+MOST_REVIEWS = 50_000  # in a JSON body; more go as a file
 PREVIEWED_ROWS = 20
 AS_SENTENCES = _("Each row is one ready sentence; do not clean or cut it")
 
@@ -48,7 +49,7 @@ class RawReview(serializers.DictField):
 
 
 class Reviews(Input):
-    reviews = serializers.ListField(child=RawReview(), allow_empty=False)
+    reviews = Several(child=RawReview(), max_length=MOST_REVIEWS, allow_empty=False)
     as_sentences = serializers.BooleanField(default=False, help_text=AS_SENTENCES)
 
 

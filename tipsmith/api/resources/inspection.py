@@ -15,7 +15,7 @@ from annotation.gold import set_gold
 from annotation.models import LONGEST_NOTE, Comment, Item, Pass
 from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
-from tipsmith.api.inputs import Criteria, IdFilter, Input, Values, Whole, YesNoFilter
+from tipsmith.api.inputs import Criteria, IdFilter, Input, Several, Values, Whole, YesNoFilter
 from tipsmith.api.outputs import PersonName, SentenceInReview, SongName, described
 from tipsmith.api.resources.labelling import note_field
 from tipsmith.api.resources.labels import AnswerSerializer, VerdictSerializer
@@ -82,7 +82,7 @@ class NewVerdict(Noted):
 
 
 class Pieces(Versioned):
-    pieces = serializers.ListField(
+    pieces = Several(
         child=serializers.CharField(max_length=LONGEST_NOTE),
         max_length=20,
         help_text=_("The new sentences, each copied exactly from the review."),

@@ -12,7 +12,7 @@ from annotation.models import Campaign
 from corpus.downloads import attachment, download
 from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
-from tipsmith.api.inputs import Input, Row, Upload, Values
+from tipsmith.api.inputs import Input, Row, Several, Upload, Values
 from tipsmith.api.outputs import TABLE_TYPES
 from tipsmith.api.resources.jobs import JobSerializer
 from tipsmith.api.resources.labels import BLIND
@@ -27,7 +27,7 @@ class LabelsFile(Upload):
         default=DEFAULT_CAMPAIGN,
         help_text=_("Answers imported under the same name are compared with each other."),
     )
-    meaning = serializers.ListField(
+    meaning = Several(
         child=serializers.RegexField(f"^.+=({'|'.join(MEANINGS)})$"),
         default=list,
         help_text=_("For each label name that is not ours: `NAME=yes`, `no`, `undecided`, `ignore` or `1` to `8`."),

@@ -16,7 +16,7 @@ from corpus.models import Song
 from corpus.songs import DETAILS
 from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
-from tipsmith.api.inputs import Criteria, Input, Values, Whole
+from tipsmith.api.inputs import Criteria, Input, Several, Values, Whole
 from tipsmith.api.outputs import SentenceInReview
 from tipsmith.api.resources.campaigns import BOTH_ASPECTS
 from workspace.models import Role
@@ -50,10 +50,15 @@ class MyCampaign(serializers.Serializer):
     answered = serializers.IntegerField()
 
 
+class Examples(Input):
+    def get_fields(self) -> dict[str, Any]:
+        return {key: Several(child=serializers.CharField(), default=list) for key in guidelines.STANDARD_EXAMPLES}
+
+
 class GuidelinesSerializer(serializers.Serializer):
     edition = serializers.SerializerMethodField()
     text = serializers.SerializerMethodField()
-    examples = serializers.DictField(child=serializers.ListField(child=serializers.CharField()), help_text=EXAMPLES)
+    examples = Examples(help_text=EXAMPLES)
 
     def get_edition(self, edition: Guidelines) -> int:
         return edition.pk or 0
@@ -64,7 +69,7 @@ class GuidelinesSerializer(serializers.Serializer):
 
 class NewGuidelines(Input):
     text = serializers.CharField(allow_blank=True, help_text=_("Empty for the standard text."))
-    examples = serializers.DictField(child=serializers.ListField(child=serializers.CharField()), help_text=EXAMPLES)
+    examples = Examples(help_text=EXAMPLES)
     change = serializers.CharField(max_length=200, required=False, help_text=_("Marked on the chart of kappa."))
     edition = Whole(required=False, help_text=_("The one that you last saw. If there is a newer one, you get 409."))
 

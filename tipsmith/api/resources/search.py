@@ -13,7 +13,7 @@ from retrieval.models import Impression, Method
 from retrieval.query import LONGEST_QUERY, Query, TipStatus
 from tipsmith.api.access import Call
 from tipsmith.api.endpoints import endpoint
-from tipsmith.api.inputs import MOST_IDS, Input, Row, Values, Whole
+from tipsmith.api.inputs import Input, Row, Several, Values, Whole
 from tipsmith.api.outputs import TABLE_TYPES, SentenceInReview, SongName
 from tipsmith.api.resources.jobs import JobSerializer
 from workspace.models import Job, Role
@@ -31,8 +31,8 @@ class Marked(Input):
 
     q = serializers.CharField(source="words", max_length=LONGEST_QUERY, required=False, help_text=_("The impression."))
     like = Row(Sentence.objects.all(), required=False, help_text=_("Or a sentence to find more like."))
-    fit = serializers.ListField(child=Whole(), max_length=MOST_IDS, default=list, help_text=_("Sentences that fit."))
-    unfit = serializers.ListField(child=Whole(), max_length=MOST_IDS, default=list)
+    fit = Several(child=Whole(), default=list, help_text=_("Sentences that fit."))
+    unfit = Several(child=Whole(), default=list)
 
     def validate(self, values: Values) -> Values:
         if not values.keys() & {"words", "like", "impression"}:
