@@ -4,14 +4,11 @@ Usage: python -m benchmarks.label_exports [--items 6000] [--annotators 4]
 """
 
 import argparse
-import os
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import django
-
+from benchmarks.harness import workspace
 from corpus.files.writers import FORMATS, write_csv
 
 
@@ -37,10 +34,9 @@ def measure(items: int, annotators: int) -> None:
     from annotation.exchange.exports import TABLES, splits_archive
     from annotation.exchange.importing import submit_labels
     from annotation.exchange.label_files import read_labels
-    from workspace import attempts, schema
+    from workspace import attempts
     from workspace.models import Person
 
-    schema.prepare()
     viewer = Person.objects.create(username="inspector", is_inspector=True)
     data, started = made_up_answers(items, annotators), time.perf_counter()
     attempts.run(submit_labels([read_labels(data, "answers.csv")], viewer, {}).pk)
@@ -60,9 +56,7 @@ def main() -> None:
     parser.add_argument("--items", type=int, default=6000)
     parser.add_argument("--annotators", type=int, default=4)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(TIPSMITH_DATA=folder, DJANGO_SETTINGS_MODULE="tipsmith.settings")
-        django.setup()
+    with workspace():
         measure(options.items, options.annotators)
 
 

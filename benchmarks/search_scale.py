@@ -8,21 +8,13 @@ Recall is the share of the index's top 20 that exact search on the unquantised v
 """
 
 import argparse
-import os
-import socket
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import django
 import numpy as np
-import psutil
-import requests
 
+from benchmarks.harness import insert, serving, signed_in, workspace
 from corpus.files.reviews import read_reviews
 from corpus.text.clauses import cut_at_marks
 from corpus.text.cleaning import clean, fingerprint
@@ -62,20 +54,8 @@ def best_scores(scores: np.ndarray) -> np.ndarray:
     return np.partition(scores, -TOP, axis=1)[:, -TOP:]
 
 
-def insert(model, count: int, **columns: Iterable) -> None:
-    """Rows with ids from 1, many times faster than `bulk_create`."""
-    from django.db import connection
-
-    blank, quote = model(), connection.ops.quote_name
-    columns["id"] = range(1, count + 1)
-    rest = [field for field in model._meta.concrete_fields if field.attname not in columns]
-    defaults = tuple(field.get_db_prep_save(getattr(blank, field.attname), connection) for field in rest)
-    names = [*columns, *(field.attname for field in rest)]
-    sql = (
-        f"INSERT INTO {model._meta.db_table} ({', '.join(map(quote, names))}) VALUES ({', '.join(['%s'] * len(names))})"
-    )
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, (row + defaults for row in zip(*columns.values(), strict=True)))
+def insert_columns(model: type, count: int, **columns: Iterable) -> None:
+    insert(model(), ["id", *columns], zip(range(1, count + 1), *columns.values(), strict=True))
 
 
 def store_text(real: list[str], first: np.ndarray, second: np.ndarray) -> list[int]:
@@ -91,13 +71,13 @@ def store_text(real: list[str], first: np.ndarray, second: np.ndarray) -> list[i
     songs = np.sort(CHANCE.choice(SONGS, count, p=weights / weights.sum())) + 1
     ranks, song_ids = range(SONGS), songs.tolist()
     names = {"title": [f"歌曲{n}" for n in ranks], "singer": [f"歌手{n % 500}" for n in ranks]}
-    insert(Song, SONGS, genre=[list(GENRES)[n % 5] for n in ranks], **names)
+    insert_columns(Song, SONGS, genre=[list(GENRES)[n % 5] for n in ranks], **names)
     likes = (CHANCE.zipf(1.5, count) - 1).clip(max=10**6).tolist()
     whole = [f"{text}，{real[n % len(real)]}" for n, text in enumerate(texts)]
     cut = {"cleaned": whole, "is_cut": [True] * count}
-    insert(Review, count, song_id=song_ids, text=whole, digest=numbers, likes=likes, **cut)
+    insert_columns(Review, count, song_id=song_ids, text=whole, digest=numbers, likes=likes, **cut)
     span = {"start": [0] * count, "end": map(len, texts)}
-    insert(Sentence, count, song_id=song_ids, review_id=numbers, text=texts, fingerprint=prints, **span)
+    insert_columns(Sentence, count, song_id=song_ids, review_id=numbers, text=texts, fingerprint=prints, **span)
     leading = np.flatnonzero(np.arange(count) - np.searchsorted(songs, songs) < 10).tolist()
     Tip.objects.bulk_create(
         [
@@ -118,9 +98,8 @@ def build_workspace(real: list[str], count: int, queries: list[str], scratch: Pa
     from corpus.encoder.folder import digest
     from retrieval import indexing, methods
     from retrieval.engine.doc2vec import train_doc2vec
-    from workspace import schema, versions
+    from workspace import versions
 
-    schema.prepare()
     first, second = CHANCE.integers(len(real), size=(2, count))
     first[: len(real)] = np.arange(len(real))
     copies = (np.arange(count) < len(real)) | (CHANCE.random(count) < 0.1)
@@ -153,33 +132,9 @@ def recall_of(address: dict, queries: list[str], exact: np.ndarray) -> float:
     return float(np.mean(shares))
 
 
-@contextmanager
-def web_server() -> Iterator[tuple[requests.Session, str, psutil.Process]]:
-    """A curator's connection to a running `serve`, its address, and its process."""
-    from django.test import Client
-
+def over_http(options: argparse.Namespace, scratch: Path) -> None:
     from workspace.models import Person
 
-    client, session = Client(), requests.Session()
-    client.force_login(Person.objects.create(username="benchmark", is_curator=True, is_admin=True))
-    session.trust_env = False
-    session.cookies["sessionid"] = client.cookies["sessionid"].value
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    serve = [sys.executable, "-m", "tipsmith", "serve", "--no-workers", f"--port={port}"]
-    with subprocess.Popen(serve, stdout=subprocess.DEVNULL) as server:
-        try:
-            while server.poll() is None:
-                with suppress(requests.ConnectionError):
-                    session.get(f"http://127.0.0.1:{port}/search/")
-                    break
-                time.sleep(0.2)
-            yield session, f"http://127.0.0.1:{port}/search/results/", psutil.Process(server.pid)
-        finally:
-            server.terminate()
-
-
-def over_http(options: argparse.Namespace, scratch: Path) -> None:
     reviews = [review.text for review in read_reviews(options.reviews).reviews]
     sentences = [cut.text for n in CHANCE.permutation(len(reviews)) for cut in cut_at_marks(clean(reviews[n]))]
     real = sentences[: options.real]
@@ -188,16 +143,17 @@ def over_http(options: argparse.Namespace, scratch: Path) -> None:
     exact = build_workspace(real, options.sentences, queries, scratch)
 
     print(f"{options.sentences:,} sentences ({len(real):,} real), {QUERIES} requests a row")
-    with web_server() as (session, url, server):
+    session = signed_in(Person.objects.create(username="benchmark", is_curator=True, is_admin=True))
+    with serving("--no-workers") as server:
 
         def milliseconds(address: dict) -> float:
             started = time.perf_counter()
-            page = session.get(url, params=address).text
+            page = session.get(f"{server.url}/search/results/", params=address).text
             assert "search-tabs" in page, page
             return (time.perf_counter() - started) * 1000
 
         def memory() -> str:
-            return f"{max(child.memory_info().rss for child in server.children(recursive=True)) / 1e6:,.0f} MB"
+            return f"{server.web_megabytes():,.0f} MB"
 
         print(f"before any search {memory()}; the first search takes {milliseconds({'q': '你好'}) / 1000:.1f} s")
         print(f"{'':36}{'median':>8}{'p95 ms':>8}{'recall':>8}{'web RSS':>10}")
@@ -243,13 +199,11 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=1_000_000, help="0 skips this part")
     parser.add_argument("--synthetic", type=int, default=12_000_000, help="0 skips this part")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(TIPSMITH_DATA=scratch, DJANGO_SETTINGS_MODULE="tipsmith.settings", DATABASE_URL="")
-        django.setup()
+    with workspace() as scratch:
         if options.sentences:
-            over_http(options, Path(scratch))
+            over_http(options, scratch)
         if options.synthetic:
-            index_alone(options.synthetic, Path(scratch))
+            index_alone(options.synthetic, scratch)
 
 
 if __name__ == "__main__":
