@@ -95,7 +95,7 @@ def segmenter():
     from corpus.encoder.segmenter_training import Recipe, train_segmenter
 
     folder = _root() / "segmenter"
-    recipe = Recipe(layers=1, rank=8, teacher_epochs=0, epochs=1, batch=8, rate=2e-2)
+    recipe = Recipe(layers=1, rank=8, batch=8, rate=2e-2)
     train_segmenter(prose(500), {}, folder, base=str(base()), recipe=recipe)
     return folder
 

@@ -1,12 +1,14 @@
 """Cuts reviews into sentences with a punctuation model (GenTMS section 3.2).
 
-The paper masks each mark. Here the model sees whether the writer left a comma, a space or nothing, and it is asked
-only about passages in which something is open.
+The paper masks each mark. Here every open gap is shown as a comma, which BERT's lower layers read better than a mask,
+and the model is asked only about passages in which something is open.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +17,20 @@ from corpus.encoder.runtime import Runtime
 from corpus.encoder.tokens import last_characters, plain
 from corpus.text.clauses import COMMA, NOTHING, STOP, Clause, Cut, clauses, join
 
-# What the model reads in an open gap.
-WRITTEN, SPACE = "，", "|"
+GAP = "，"
 SHORT_PASSAGE = 14  # characters: a comma in so short a passage is taken at its word
 LONG_RUN = 20  # characters with no mark or space, beyond which the model looks for a missing full stop
 SHORTEST_PART = 5  # of a long run that it cuts
 # A long passage is read in overlapping windows, so that every gap has context on both sides.
 WINDOW, MARGIN = 126, 20
+
+
+class Passage(NamedTuple):
+    """A run of clauses up to a certain stop."""
+
+    clauses: list[Clause]
+    text: str  # what the model reads
+    is_open: bool  # whether it has anything to decide
 
 
 class Segmenter:
@@ -36,33 +45,29 @@ class Segmenter:
     def cut(self, cleaned: Sequence[str]) -> list[list[Cut]]:
         """The sentences of each cleaned review."""
         reviews = [list(passages(review)) for review in cleaned]
-        texts = list(dict.fromkeys(text for review in reviews for run, text in review if is_open(run, text)))
+        texts = list(dict.fromkeys(text for review in reviews for _, text, is_open in review if is_open))
         chances = dict(zip(texts, mark_chances(self.runtime, texts), strict=True)) if texts else {}
         cuts = []
         for review, found in zip(cleaned, reviews, strict=True):
-            decided = [pair for run, text in found for pair in _decide(run, chances.get(text), self.threshold)]
+            decided = [
+                pair
+                for run, text, is_open in found
+                for pair in _decide(run, chances[text] if is_open else None, self.threshold)
+            ]
             marks = [mark for clause, mark in decided if not clause.stop]
             cuts.append(join(review, [clause for clause, _ in decided], marks))
         return cuts
 
 
-def passages(cleaned: str) -> Iterator[tuple[list[Clause], str]]:
-    """Each run of clauses up to a certain stop, and the text that the model reads for it."""
+def passages(cleaned: str) -> Iterator[Passage]:
     run: list[Clause] = []
-    text = ""
     for clause in clauses(cleaned):
-        if run:
-            text += WRITTEN if cleaned[run[-1].end : clause.start].strip() else SPACE
         run.append(clause)
-        text += cleaned[clause.start : clause.end]
         if clause.stop:
-            yield run, text
-            run, text = [], ""
-
-
-def is_open(run: Sequence[Clause], text: str) -> bool:
-    """Whether the model has anything to decide in a passage."""
-    return len(text) > LONG_RUN if len(run) == 1 else len(text) > SHORT_PASSAGE or SPACE in text
+            text = GAP.join(cleaned[start:end] for start, end, _ in run)
+            spaced = any(cleaned[one.end : after.start].isspace() for one, after in pairwise(run))
+            yield Passage(run, text, spaced or len(text) > (SHORT_PASSAGE if len(run) > 1 else LONG_RUN))
+            run = []
 
 
 def mark_chances(runtime: Runtime, texts: Sequence[str]) -> list[np.ndarray]:

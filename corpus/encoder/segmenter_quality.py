@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from corpus.encoder.segmenter import SPACE, Segmenter, mark_chances
+from corpus.encoder.segmenter import GAP, Segmenter, mark_chances
 from corpus.text.clauses import COMMA, NOTHING, STOP
 from corpus.text.language import HAN
 
@@ -37,7 +37,7 @@ def measure(segmenter: Segmenter, paragraphs: Sequence[str]) -> dict[str, float]
 
 
 def _balanced_accuracy(segmenter: Segmenter, paragraphs: Sequence[str]) -> float:
-    """The mean recall of the three classes, with every slot a space and as many false spaces as full stops."""
+    """The mean recall of the three classes, with every slot an open gap and as many false gaps as full stops."""
     chance = random.Random(0)
     texts, answers = [], []
     for paragraph in paragraphs:
@@ -48,7 +48,7 @@ def _balanced_accuracy(segmenter: Segmenter, paragraphs: Sequence[str]) -> float
         for at, character in enumerate(paragraph):
             if at in false or at in marks:
                 answer[len(text)] = marks.get(at, NOTHING)
-                text += SPACE
+                text += GAP
             text += "" if at in marks else character
         texts.append(text)
         answers.append(answer)

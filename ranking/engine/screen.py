@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from corpus.encoder.tokens import plain
+from ranking.engine.style import model_input
 
 WEIGHTS = "screen.safetensors"
 ORDERS = 3  # n-grams of one to three characters
@@ -22,14 +22,18 @@ class Screen:
     def __init__(self, folder: Path) -> None:
         self.weights = {name: array.astype(np.float32) for name, array in load_file(folder / WEIGHTS).items()}
 
-    def score(self, texts: Sequence[str]) -> np.ndarray:
-        """An estimate of each text's style logit."""
+    def score(self, texts: Sequence[str], title: str = "", singer: str = "") -> np.ndarray:
+        """An estimate of the style logit for texts of one song."""
+        return self.estimate([model_input(text, title, singer) for text in texts])
+
+    def estimate(self, texts: Sequence[str]) -> np.ndarray:
+        """The same for texts in the form that the style model reads."""
         scores = np.empty(len(texts), dtype=np.float32)
         for start in range(0, len(texts), _CHUNK):
-            scores[start : start + _CHUNK] = self._score(texts[start : start + _CHUNK])
+            scores[start : start + _CHUNK] = self._estimate(texts[start : start + _CHUNK])
         return scores
 
-    def _score(self, texts: Sequence[str]) -> np.ndarray:
+    def _estimate(self, texts: Sequence[str]) -> np.ndarray:
         from scipy.sparse import csr_array
 
         weights = self.weights
@@ -47,7 +51,7 @@ def features(texts: Sequence[str], buckets: int) -> tuple[np.ndarray, np.ndarray
     lengths = np.array([len(text) for text in texts])
     # Separators around each text give its first and last words n-grams of their own, and keep neighbours out.
     gap = "\n" * (ORDERS - 1)
-    joined = plain(gap + gap.join(texts) + gap)
+    joined = gap + gap.join(texts) + gap
     codes = np.frombuffer(joined.encode("utf-32-le", "replace"), dtype=np.uint32).astype(np.uint64)
     count = len(codes) - len(gap)
     hashes = np.zeros(count, dtype=np.uint64)

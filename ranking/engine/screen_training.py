@@ -1,5 +1,6 @@
 """Teaches the screen to imitate the style model. Imports torch."""
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,10 +10,13 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from corpus.encoder.network import best_device, save_weights
-from corpus.encoder.training import fit, shuffled_batches
-from ranking.engine.screen import LONGEST, WEIGHTS, features
+from corpus.encoder.runtime import Runtime
+from corpus.encoder.training import Progress, fit, part, shuffled_batches
+from ranking.engine.screen import LONGEST, WEIGHTS, Screen, features
 
 BUCKETS, WIDTH, HIDDEN = 2**17, 8, 64
+ROUND = 35_000  # texts that the style model scores in each of the two rounds of distillation
+_CHUNK = 1024
 
 
 class _Network(nn.Module):
@@ -27,6 +31,24 @@ class _Network(nn.Module):
 
     def forward(self, grams: Tensor, starts: Tensor, lengths: Tensor) -> Tensor:
         return self.out((self.hidden(self.grams(grams, starts)) + self.lengths(lengths)).relu())[:, 0]
+
+
+def distil_screen(model: Runtime, inputs: Sequence[str], out: Path, progress: Progress) -> None:
+    """Learn from a random sample, then also from the best of the rest: the screen's order matters only at the top."""
+    texts = random.Random(0).sample(inputs, len(inputs))
+    first, rest = texts[:ROUND], texts[ROUND:]
+    logits = logits_of(model, first, part(progress, 0, 0.5))
+    train_screen(first, logits, out)
+    if second := [rest[row] for row in np.argsort(-Screen(out).estimate(rest), kind="stable")[:ROUND]]:
+        train_screen(first + second, np.concatenate([logits, logits_of(model, second, part(progress, 0.5, 1))]), out)
+
+
+def logits_of(model: Runtime, inputs: Sequence[str], progress: Progress) -> np.ndarray:
+    logits = np.empty(len(inputs), dtype=np.float32)
+    for start in range(0, len(inputs), _CHUNK):
+        logits[start : start + _CHUNK] = model.pooled(inputs[start : start + _CHUNK])[1][:, 0]
+        progress(min(1, (start + _CHUNK) / len(inputs)))
+    return logits
 
 
 def train_screen(texts: Sequence[str], logits: np.ndarray, out: Path, start: Path | None = None) -> None:

@@ -1,7 +1,9 @@
 """The style model (GenTMS section 4.2): how much a sentence reads like a tip, and by which criterion."""
 
+import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +11,9 @@ import numpy as np
 
 from corpus.encoder.folder import Card
 from corpus.encoder.runtime import Runtime
-from corpus.encoder.tokens import Text, plain
+from corpus.encoder.tokens import plain
+
+NAME_CHARACTERS = 40
 
 
 class Styles(NamedTuple):
@@ -31,8 +35,33 @@ class StyleModel:
         """Score sentences of one song. A sentence's score does not depend on the others."""
         vectors, outputs = self.runtime.pooled([model_input(text, title, singer) for text in texts])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return Styles(outputs[:, 0], outputs[:, 1:].argmax(1) + 1, vectors)
+        return Styles(*read_outputs(outputs), vectors)
 
 
-def model_input(text: str, title: str, singer: str) -> Text:
-    return plain(text)
+def read_outputs(outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The logits and the likeliest criteria in the network's outputs."""
+    return outputs[:, 0], outputs[:, 1:].argmax(1) + 1
+
+
+def model_input(text: str, title: str, singer: str) -> str:
+    """The sentence, with whatever echoes the song's title in 《》 and its singer in 【】.
+
+    That tells the model what a second segment with both names would, for half the tokens.
+    """
+    return _echoes(title, singer).sub(lambda echo: f"《{echo[0]}》" if echo[1] else f"【{echo[0]}】", plain(text))
+
+
+@lru_cache(maxsize=64)
+def _echoes(title: str, singer: str) -> re.Pattern[str]:
+    return re.compile(f"({_parts(title)})|{_parts(singer)}")
+
+
+def _parts(name: str) -> str:
+    """A pattern for any part of a name that is long enough to be no accident, the longest first."""
+    parts = {
+        word[start:end]
+        for word in re.findall(r"[^\W_]+", plain(name[:NAME_CHARACTERS]))
+        for start, end in combinations(range(len(word) + 1), 2)
+    }
+    telling = sorted((part for part in parts if len(part) >= (4 if part.isascii() else 2)), key=len, reverse=True)
+    return "|".join(telling) or "(?!)"

@@ -1,7 +1,7 @@
-"""What the style model learns from: labelled sentences, and the sentences of raw reviews that its teachers label."""
+"""What the style model learns from: labelled sentences, and the sentences of raw reviews for its screen."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from corpus.files.columns import REVIEW_FIELDS
 from corpus.files.tables import read_table
 from corpus.text.language import language_of
 from ranking.engine.raw_labels import BLAND, NEVER, PUBLISHABLE, labelled_sentences, possible_cuts
+from ranking.engine.style import model_input
 from workspace.errors import Refusal
 
 GRADE_LABELS = {NEVER: 0.0, BLAND: 0.35, PUBLISHABLE: 1.0}
@@ -28,20 +29,26 @@ class Example(NamedTuple):
     weight: float = 1.0
 
 
+def model_inputs(examples: Sequence[Example]) -> list[str]:
+    return [model_input(example.text, example.title, example.singer) for example in examples]
+
+
 def read_examples(path: Path) -> list[Example]:
     """The rows of a table in MTips' layout, in order."""
     table = read_table(path, {**REVIEW_FIELDS, "label": ["label"], "criterion": ["category", "criterion"]})
     table.require("text", "label")
     examples = []
-    keys: dict[str, str] = {}
+    names: dict[str, tuple[str, str]] = {}
     for number, row in table.records():
         if row["label"] not in ("0", "0.5", "1"):
             raise Refusal("Row %(row)s: the label must be 0, 0.5 or 1.", row=number)
-        song = song_key(row["song_id"], row["song"], row["singer"])
-        song = keys.setdefault(row["song_id"] or song, song)  # MTips spells one song in two ways
+        title, singer = row["song"], row["singer"]
+        if row["song_id"]:  # MTips spells one song in two ways
+            title, singer = names.setdefault(row["song_id"], (title, singer))
+        song = song_key(row["song_id"], title, singer)
         criterion = find_criterion(row["criterion"])
         label, why = float(row["label"]), criterion.number if criterion else None
-        examples.append(Example(row["text"], row["song"], row["singer"], song, label, why))
+        examples.append(Example(row["text"], title, singer, song, label, why))
     return examples
 
 

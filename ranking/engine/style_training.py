@@ -15,12 +15,11 @@ from corpus.encoder.folder import Card
 from corpus.encoder.hub import BERT_CHINESE
 from corpus.encoder.network import Network
 from corpus.encoder.runtime import Runtime
-from corpus.encoder.tokens import Text, pad
+from corpus.encoder.tokens import pad
 from corpus.encoder.training import Progress, fit, part, quietly, shuffled_batches
 from corpus.text.language import language_of
-from ranking.engine.screen_training import train_screen
-from ranking.engine.style import model_input
-from ranking.engine.style_examples import Example
+from ranking.engine.screen_training import logits_of, train_screen
+from ranking.engine.style_examples import Example, model_inputs
 from workspace.errors import Refusal
 
 OUTPUTS = 9  # the tip's logit, then one for each criterion
@@ -60,26 +59,25 @@ def train_style(
         with torch.no_grad():
             for name, weight in network.trained().items():
                 weight.lerp_(before[name], HALFWAY / (HALFWAY + len(examples)))
-    save_style(network, examples, out, start)
-    progress(1)
+    network.save(out)
+    inputs = model_inputs(examples)
+    train_screen(inputs, logits_of(Runtime.of(network), inputs, part(progress, 0.85, 1)), out, start)
 
 
-def card_after(card: Card, examples: Sequence[Example], unlabelled: Sequence[Example] = ()) -> Card:
-    """The card of a network that has also learnt from these sentences."""
+def card_after(card: Card, examples: Sequence[Example]) -> Card:
+    """The card of a network that has also learnt from these examples."""
     if not examples:
         raise Refusal("There are no labelled sentences to learn from.")
     counts = Counter(language_of(example.text) for example in examples)
     known = card.settings.get("languages") or [counts.most_common(1)[0][0]]
     languages = {*known, *(language for language, count in counts.items() if count >= KNOWN_LANGUAGE)} - {""}
-    songs = {*card.songs, *(example.song for example in (*examples, *unlabelled))}
+    songs = {*card.songs, *(example.song for example in examples)}
     return replace(card, settings={**card.settings, "languages": sorted(languages)}, songs=sorted(songs))
 
 
-def learn_labels(
-    network: Network, examples: Sequence[Example], recipe: Recipe, progress: Progress, seed: int = 0
-) -> None:
+def learn_labels(network: Network, examples: Sequence[Example], recipe: Recipe, progress: Progress) -> None:
     """Eq. 5's classifier, with soft labels, and the criterion as a second task."""
-    encodings = network.tokenizer.encode_batch_fast(_inputs(examples))
+    encodings = network.tokenizer.encode_batch_fast(model_inputs(examples))
     labels = np.array([example.label for example in examples], dtype=np.float32)
     weights = np.array([example.weight for example in examples], dtype=np.float32)
     criteria = np.array([(example.criterion or 0) - 1 for example in examples])
@@ -91,16 +89,5 @@ def learn_labels(
         why = functional.cross_entropy(outputs[:, 1:], criterion, ignore_index=-1, reduction="none")
         return ((tip + CRITERION_WEIGHT * why) * weight).mean()
 
-    steps = shuffled_batches([len(encoding) for encoding in encodings], recipe.batch, recipe.epochs, seed)
+    steps = shuffled_batches([len(encoding) for encoding in encodings], recipe.batch, recipe.epochs)
     fit(network, steps, loss, recipe.rate, progress)
-
-
-def save_style(network: Network, sentences: Sequence[Example], out: Path, start: Path | None = None) -> None:
-    """Write the model folder, with a screen that has learnt the network's scores for these sentences."""
-    network.save(out)
-    logits = Runtime.of(network).pooled(_inputs(sentences))[1][:, 0]
-    train_screen([sentence.text for sentence in sentences], logits, out, start)
-
-
-def _inputs(examples: Sequence[Example]) -> list[Text]:
-    return [model_input(example.text, example.title, example.singer) for example in examples]

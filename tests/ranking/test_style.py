@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
+import torch
 
-from corpus.encoder.adapting import adapt
 from corpus.encoder.folder import WEIGHTS, Card
+from ranking.engine import style_averaging
 from ranking.engine.screen import Screen
-from ranking.engine.style import StyleModel
-from ranking.engine.style_distilling import Distillation, distil_style
+from ranking.engine.style import StyleModel, model_input
+from ranking.engine.style_averaging import train_averaged
 from ranking.engine.style_examples import Example
 from ranking.engine.style_training import KNOWN_LANGUAGE, Recipe, card_after, train_style
 from tests import tiny_models
@@ -39,6 +40,19 @@ def test_traditional_characters_score_as_simplified_ones_do():
     assert traditional == pytest.approx(simplified, abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("text", "title", "singer", "read"),
+    [
+        ("小林把晚風唱活了", "夏夜晚风 (Live)", "小林#阿青", "【小林】把《晚风》唱活了"),
+        ("Summer的风，一直吹", "summernight", "Lin", "《summer》的风，一直吹"),
+        ("风很轻", "晚风", "", "风很轻"),
+        ("a.*b(", ".*(", "[", "a.*b("),
+    ],
+)
+def test_the_model_sees_where_a_sentence_echoes_the_title_or_the_singer(text, title, singer, read):
+    assert model_input(text, title, singer) == read
+
+
 def test_no_sentences_give_no_scores():
     assert [array.shape for array in score(tiny_models.style(), [])] == [(0,), (0,), (0, 32)]
 
@@ -52,7 +66,7 @@ def test_a_handful_of_contrary_labels_does_not_wreck_the_model(tmp_path):
 
 def test_many_labels_change_the_models_mind(tmp_path):
     train_style(contrary(copies=150), tmp_path, start=tiny_models.style(), recipe=QUICK)
-    assert prefers(tmp_path, DULL, VIVID)
+    assert score(tmp_path, DULL).logit.mean() > 0 > score(tmp_path, VIVID).logit.mean()
     assert Screen(tmp_path).score(DULL).mean() > Screen(tmp_path).score(VIVID).mean()
 
 
@@ -81,11 +95,17 @@ def test_a_cancelled_training_writes_nothing(tmp_path):
     assert not (tmp_path / WEIGHTS).exists()
 
 
-def test_a_student_learns_from_adapted_teachers_and_needs_only_the_plain_base(tmp_path):
-    base, adapted, out = str(tiny_models.base()), tmp_path / "adapted", tmp_path / "style"
-    adapt(base, tiny_models.prose(5), adapted)
-    unlabelled = [Example(text, "", "", "无名") for text in tiny_models.ENDINGS]
-    recipe = Distillation(2, Recipe(rank=0, rate=5e-3), QUICK)
-    distil_style(tiny_models.examples(20), unlabelled, out, teachers_base=str(adapted), base=base, recipe=recipe)
-    assert prefers(out, VIVID, DULL)
-    assert (Card.read(out).base, Card.read(out).songs) == (base, ["无名", "早安|小林", "晚风|小林"])
+def test_each_song_is_scored_by_the_one_model_that_did_not_see_it_and_the_models_are_averaged(tmp_path, monkeypatch):
+    titles = ["春", "夏", "秋", "冬"]
+    examples = [Example(text, title, "", title, 1) for title in titles for text in VIVID[:2]]
+
+    def learn(network, taught, recipe, progress):
+        """Leaves a network that answers every sentence with the number of the song that it missed."""
+        [missed] = set(titles) - {example.title for example in taught}
+        torch.nn.init.zeros_(network.head.weight)
+        torch.nn.init.constant_(network.head.bias, titles.index(missed))
+
+    monkeypatch.setattr(style_averaging, "learn_labels", learn)
+    outputs = train_averaged(examples, [], [], tmp_path, cache=tiny_models.compiled(), base=str(tiny_models.base()))
+    assert outputs[:, 0].tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
+    assert score(tmp_path, DULL[:1]).logit.tolist() == [1.5]

@@ -5,8 +5,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from corpus.encoder.folder import Card
+from corpus.encoder.sources import read_songs
 from ranking.engine.screen import Screen
-from ranking.engine.style_examples import Example, read_examples
+from ranking.engine.study import load_scores
+from ranking.engine.style_examples import Example, read_examples, unlabelled_examples
 from tests import tiny_models
 
 HEADER = "song_id,song_name,singer_name,candidate tip,upvote,label,category\n"
@@ -14,7 +16,8 @@ ROWS = "s1,晚風,小林,晚风把思念吹成了月光,3,1,感官意境\ns1,小
 
 
 @pytest.fixture
-def labels(tmp_path):
+def labels(tmp_path, settings):
+    settings.COMPILED = tiny_models.compiled()
     (tmp_path / "labels.csv").write_text(HEADER + ROWS, encoding="utf-8")
     return tmp_path / "labels.csv"
 
@@ -26,7 +29,7 @@ def train(*arguments):
 def test_a_table_in_the_layout_of_mtips_becomes_examples(labels):
     assert read_examples(labels) == [
         Example("晚风把思念吹成了月光", "晚風", "小林", "晚风|小林", 1, 5),
-        Example("还算好听", "小林", "晚風", "晚风|小林", 0.5, None),
+        Example("还算好听", "晚風", "小林", "晚风|小林", 0.5, None),
         Example("今天第三次来打卡", "", "", "s2", 0, None),
     ]
 
@@ -37,22 +40,33 @@ def test_the_command_writes_a_model_that_records_its_songs(labels, tmp_path):
     assert Screen(tmp_path / "style").score(["月光"]).shape == (1,)
 
 
-def test_distilling_leaves_out_the_listed_songs_and_their_namesakes(labels, tmp_path):
+def test_averaging_writes_the_scores_that_evaluate_reads(labels, tmp_path):
+    labels.write_text(HEADER + ROWS + "s3,早安,,还算好听,1,0,\ns4,秋天,,还算好听,1,1,\n", encoding="utf-8")
+    train(tmp_path / "style", labels, "--average", tmp_path / "scores.csv")
+    assert len(load_scores(tmp_path / "scores.csv", rows=5)) == 5
+    assert Card.read(tmp_path / "style").songs == ["s2", "早安|", "晚风|小林", "秋天|"]
+
+
+def test_averaging_needs_a_song_for_each_fold(labels, tmp_path):
+    with pytest.raises(CommandError, match="at least 4 songs"):
+        train(tmp_path / "style", labels, "--average", tmp_path / "scores.csv")
+
+
+def test_a_folder_that_cannot_be_made_is_refused_before_training(labels):
+    with pytest.raises(CommandError, match="cannot be made"):
+        train(labels / "style", labels)
+
+
+def test_songs_that_are_left_out_take_their_namesakes_with_them(tmp_path):
     songs = [("a", "早安", "小林"), ("b", "秋天", "小林"), ("c", "秋天", "阿青")]
     rows = [
-        {"song_id": song_id, "song": title, "singer": singer, "text": text}
+        {"song_id": song_id, "song": title, "singer": singer, "text": f"{text}。{text}。the night wind"}
         for (song_id, title, singer), text in zip(songs, tiny_models.VIVID, strict=False)
     ]
-    reviews, left_out = tmp_path / "reviews.json", tmp_path / "left-out.txt"
-    reviews.write_text(json.dumps(rows))
-    left_out.write_text("b\n")
-    train(tmp_path / "style", labels, "--distil", "--reviews", reviews, "--leave-out", left_out)
-    assert Card.read(tmp_path / "style").songs == ["s2", "早安|小林", "晚风|小林"]
-
-
-def test_distilling_needs_reviews(labels, tmp_path):
-    with pytest.raises(CommandError, match="no Chinese reviews"):
-        train(tmp_path / "style", labels, "--distil")
+    (tmp_path / "reviews.json").write_text(json.dumps(rows))
+    (tmp_path / "left-out.txt").write_text("b\n")
+    kept = read_songs([tmp_path / "reviews.json"], tmp_path / "left-out.txt")
+    assert list(unlabelled_examples(kept)) == [Example(tiny_models.VIVID[0], "早安", "小林", "早安|小林")]
 
 
 @pytest.mark.parametrize(

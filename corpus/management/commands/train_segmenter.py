@@ -24,6 +24,7 @@ class Command(TrainingCommand):
         prose, held_out = split_prose([read_lines(path) for path in options["prose"]])
         if not options["measure_only"]:
             songs = read_songs(options["reviews"], options["leave_out"])
+            self.make_folders(options["folder"])
             with self.progress_bar() as progress:
                 train_segmenter(prose, songs, options["folder"], base=options["base"], progress=progress)
         figures = measure(Segmenter(options["folder"], settings.COMPILED), held_out)

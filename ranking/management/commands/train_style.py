@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
+
+from django.conf import settings
 
 from corpus.management.training import TrainingCommand
 
@@ -14,27 +15,33 @@ class Command(TrainingCommand):
         parser.add_argument("labels", type=Path, help="a table with the columns sentence, label and category")
         way = parser.add_mutually_exclusive_group()
         way.add_argument("--start", type=Path, metavar="FOLDER", help="go on gently from this model")
-        way.add_argument("--distil", action="store_true", help="the starter's recipe; wants --reviews and a GPU")
+        way.add_argument(
+            "--average",
+            type=Path,
+            metavar="SCORES",
+            help="the starter's recipe: cross-validate, write the scores for `evaluate` here, and average the models",
+        )
 
     def handle(self, **options: Any) -> None:
-        from corpus.encoder.adapting import adapt
-        from corpus.encoder.sources import chinese_reviews, read_songs
-        from corpus.encoder.training import part
-        from ranking.engine.style_distilling import distil_style
+        from corpus.encoder.sources import read_songs
+        from ranking.engine.candidates import Style
+        from ranking.engine.study import save_scores
+        from ranking.engine.style import read_outputs
+        from ranking.engine.style_averaging import train_averaged
         from ranking.engine.style_examples import graded_examples, read_examples, unlabelled_examples
         from ranking.engine.style_training import train_style
 
-        out, base = options["folder"], options["base"]
-        songs = read_songs(options["reviews"], options["leave_out"])
-        examples = [*read_examples(options["labels"]), *graded_examples(songs)]
-        with self.progress_bar() as progress, TemporaryDirectory() as adapted:
-            if options["distil"]:
-                reviews = [review for song in songs.values() for review in chinese_reviews(song)]
-                adapt(base, reviews, Path(adapted), part(progress, 0, 0.3))
+        out, base, scores = options["folder"], options["base"], options["average"]
+        labelled, songs = read_examples(options["labels"]), read_songs(options["reviews"], options["leave_out"])
+        graded = list(graded_examples(songs))
+        self.make_folders(out, *([scores.parent] if scores else []))
+        with self.progress_bar() as progress:
+            if scores:
                 unlabelled = list(unlabelled_examples(songs))
-                distil_style(
-                    examples, unlabelled, out, teachers_base=adapted, base=base, progress=part(progress, 0.3, 1)
+                outputs = train_averaged(
+                    labelled, graded, unlabelled, out, cache=settings.COMPILED, base=base, progress=progress
                 )
+                save_scores(list(map(Style, *read_outputs(outputs))), scores)
             else:
-                train_style(examples, out, start=options["start"], base=base, progress=progress)
-        self.say(f"Trained on {len(examples):,} labelled sentences. The model is in {out}.")
+                train_style([*labelled, *graded], out, start=options["start"], base=base, progress=progress)
+        self.say(f"Trained on {len(labelled) + len(graded):,} labelled sentences. The model is in {out}.")

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpus.encoder.folder import Card
-from corpus.encoder.segmenter import SPACE, WRITTEN, Segmenter, mark_chances
+from corpus.encoder.segmenter import GAP, Segmenter, mark_chances
 from corpus.encoder.segmenter_quality import measure
 from corpus.encoder.segmenter_training import Recipe, as_a_reviewer_writes, train_segmenter
 from corpus.files.reviews import SongName
@@ -28,7 +28,7 @@ def segmenter():
 @pytest.fixture(scope="module")
 def by_rule(segmenter):
     """A segmenter whose network is never wrong about the tiny language, to test the code around the network."""
-    ending, *gaps = map(segmenter.runtime.tokenizer.token_to_id, ["了", WRITTEN, SPACE])
+    ending, *gaps = map(segmenter.runtime.tokenizer.token_to_id, ["了", GAP])
 
     def infer(batch):
         gap, last = np.isin(batch.ids, gaps), batch.ids == ending
@@ -107,16 +107,16 @@ def test_a_lesson_keeps_the_words_and_knows_where_the_marks_were(seed):
     text, marks = as_a_reviewer_writes([["天黑", "灯亮"], ["花开"]], random.Random(seed))
 
     def words(part):
-        return part.replace(SPACE, "").replace(WRITTEN, "")
+        return part.replace(GAP, "")
 
     assert words(text) == "天黑灯亮花开"
     assert [(words(text[: at + 1]), mark) for at, mark in marks.items()] == [("天黑", COMMA), ("天黑灯亮", STOP)]
 
 
-def test_training_with_a_teacher_reports_progress_and_records_its_songs(tmp_path):
+def test_training_reports_progress_and_records_the_songs_whose_reviews_it_used(tmp_path):
     shares = []
-    recipe = Recipe(layers=1, rank=2, teacher_epochs=1, epochs=1, batch=8)
-    songs = {SongName("1", "晚风", "小林"): ["每到晚上 我又想起你了"]}
+    recipe = Recipe(layers=1, rank=2, batch=8)
+    songs = {SongName("1", "晚风", "小林"): ["每到晚上，我又想起你了。"], SongName("2", "早安", ""): ["没有 标点"]}
     base = str(tiny_models.base())
     train_segmenter(tiny_models.prose(9), songs, tmp_path, base=base, recipe=recipe, progress=shares.append)
     assert shares == sorted(shares)
