@@ -66,7 +66,7 @@ def train_doc2vec(
     from gensim.models import doc2vec
     from gensim.models.callbacks import CallbackAny2Vec
 
-    skipped = _function_words()
+    skipped = function_words()
     topics: dict[Hashable, int] = {}
     documents = []
     for topic, text in sentences:
@@ -94,7 +94,7 @@ def train_doc2vec(
     (out / VOCABULARY).write_text(json.dumps(card, ensure_ascii=False), encoding="utf-8")
 
 
-def _function_words() -> set[str]:
+def function_words() -> set[str]:
     """What jieba's dictionary knows to be no noun, verb or adjective. A look-up is far faster than its tagger."""
     with tokenizer().get_dict_file() as dictionary:
         entries = (line.decode().split() for line in dictionary)

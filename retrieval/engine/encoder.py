@@ -10,6 +10,7 @@ from corpus.text.cleaning import simplified
 from corpus.text.language import language_of
 from retrieval.engine.method import unit
 
+BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 STARTER = Path(__file__).parent.parent / "starter" / "encoder"
 
 
