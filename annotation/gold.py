@@ -17,6 +17,7 @@ from workspace.errors import Refusal
 from workspace.models import Person
 
 MOST_AT_ONCE = 500
+_IS_GOLD = Exists(Item.objects.filter(sentence=OuterRef("sentence"), state=Item.State.GOLD))
 
 
 def set_gold(item: Item, version: int, by: Person, is_gold: bool) -> None:
@@ -35,13 +36,9 @@ def set_gold(item: Item, version: int, by: Person, is_gold: bool) -> None:
 
 def gold_on_offer(campaign: Campaign) -> QuerySet[Verdict]:
     """Verdicts that could serve here: gold items elsewhere, then inspectors' verdicts, then imported ones."""
-    items = Item.objects.filter(sentence=OuterRef("sentence"))
-    return (
-        decided_verdicts()
-        .filter(~Exists(items.filter(campaign=campaign)), sentence__song__is_sample=campaign.is_sample)
-        .alias(is_gold=Exists(items.filter(state=Item.State.GOLD)))
-        .exclude(is_gold=False, source=Verdict.Source.UNANIMOUS)
-    )
+    here = Exists(Item.objects.filter(sentence=OuterRef("sentence"), campaign=campaign))
+    vouched_for = _IS_GOLD | ~Q(source=Verdict.Source.UNANIMOUS)
+    return decided_verdicts().filter(vouched_for, ~here, sentence__song__is_sample=campaign.is_sample)
 
 
 @transaction.atomic
@@ -55,7 +52,7 @@ def mix_in_gold(campaign: Campaign, count: int, by: Person) -> int:
         raise Refusal("Gold items need other items to hide among, and the queue is empty.")
     # One from a song that the campaign has anyway does not stand out.
     blends_in = Q(sentence__song__in=campaign.items.values("song"))
-    best = gold_on_offer(campaign).alias(blends_in=blends_in).order_by("-is_gold", "-source", "-blends_in", "?")
+    best = gold_on_offer(campaign).alias(blends_in=blends_in).order_by(_IS_GOLD.desc(), "-source", "-blends_in", "?")
     offered = best.values_list("sentence", "sentence__song")[:count]
     if not offered:
         raise Refusal(

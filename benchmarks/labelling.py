@@ -196,6 +196,8 @@ def time_crowd(people: list[Any], campaign: Any, reviews: Path) -> None:
         while not Job.objects.filter(kind__startswith="ranking.", state=Job.State.RUNNING).exists():
             time.sleep(0.2)
         browsers = [Browser(person, campaign, f"http://127.0.0.1:{port}") for person in people]
+        for browser in browsers:
+            browser.answer()  # opens the form
         start, times, errors, busy = time.monotonic(), [], [], []
 
         def label(browser: Browser) -> None:
