@@ -88,14 +88,18 @@ def find_criterion(spelling: str) -> Criterion | None:
     return _BY_SPELLING.get(_fold(spelling))
 
 
+def names_listed(text: str) -> list[str]:
+    """The parts of a list separated by `;`, `|` or commas, in either width."""
+    return [part.strip() for part in re.split(r"[;；|｜,，、]", text) if part.strip()]
+
+
 def parse_criteria(text: str) -> int:
-    """The mask for numbers or names separated by `;`, `|` or commas, in either width."""
+    """The mask for a list of numbers or names."""
     mask = 0
-    for part in re.split(r"[;；|｜,，、]", text):
-        if criterion := find_criterion(part):
-            mask |= criterion.bit
-        elif part.strip():
-            raise Refusal("“%(name)s” is not a criterion. Use the numbers 1 to 8 or their names.", name=part.strip())
+    for name in names_listed(text):
+        if not (criterion := find_criterion(name)):
+            raise Refusal("“%(name)s” is not a criterion. Use the numbers 1 to 8 or their names.", name=name)
+        mask |= criterion.bit
     return mask
 
 

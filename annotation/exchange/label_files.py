@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from annotation.criteria import find_criterion, names_listed
 from annotation.stats.table import FIELDS as AGREEMENT_FIELDS
 from corpus.files import limits
 from corpus.files.cells import cell_text, parse_count
@@ -29,7 +30,6 @@ FIELDS: Fields = {
     "standing": ["standing"],
     "at": ["answered_at"],
 }
-_LIST_SEPARATOR = re.compile(r"[;；|｜,，、]")
 _ASKS_CRITERIA = re.compile("criteri|categor|q2|标准", re.IGNORECASE)
 _ASKS_TIP = re.compile("tip|q1|短评", re.IGNORECASE)
 
@@ -102,12 +102,13 @@ def _rows(contents: Contents, encoding: str, skipped: list[Skipped]) -> Iterator
 def _table(contents: Contents, encoding: str, skipped: list[Skipped]) -> Iterator[LabelRow]:
     table = read_table(contents.data, FIELDS, name=contents.stem + contents.suffix, encoding=encoding)
     table.require("sentence", "tip")
+    table.allow_list("criteria", find_criterion)
     for number, cells in table.records():
         if cells["standing"] in ("gold", "surplus"):
             skipped.append(Skipped(number, Remark("It is a gold or surplus answer, which does not count.")))
             continue
         tip = cells["tip"].strip()
-        criteria = [Name("criteria", part.strip()) for part in _LIST_SEPARATOR.split(cells["criteria"]) if part.strip()]
+        criteria = [Name("criteria", name) for name in names_listed(cells["criteria"])]
         annotator = cells["annotator"].strip() if "annotator" in table.columns else None
         row = _row(number, cells, annotator, [Name("tip", tip), *criteria] if tip else [])
         yield row._replace(reason=cells["reason"], at=cells["at"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotation.criteria import parse_criteria, parse_tip
+from annotation.criteria import find_criterion, parse_criteria, parse_tip
 from annotation.stats.ratings import Ratings, answer_code
 from corpus.files.columns import SONG_FIELDS, headings
 from corpus.files.headers import Fields
@@ -40,6 +40,7 @@ def read_answers(source: Path | bytes, *, encoding: str = "", all_items: bool = 
     table.require("sentence", "annotator")
     if "tip" not in table.columns:
         raise Refusal("The file needs a header with these columns: %(names)s.", names="tip")
+    table.allow_list("criteria", find_criterion)
     items: dict[tuple[str, ...], int] = {}
     names: dict[str, int] = {}
     codes: dict[tuple[int, int], int] = {}

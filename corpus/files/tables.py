@@ -1,7 +1,7 @@
 """Any file as a table: the one way in for reviews, songs' details and labels."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -46,6 +46,7 @@ class Table:
     rest: Iterator[Row] = field(default_factory=lambda: iter(()))
     notes: list[Remark] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    is_listed: Callable[[str], object] | None = None  # see `allow_list`
 
     def label(self, column: int) -> str:
         """What to call a column in a message: its heading, or its number."""
@@ -54,6 +55,11 @@ class Table:
     def require(self, *wanted: str) -> None:
         if missing := [self.fields[name][0] for name in wanted if name not in self.columns]:
             raise Refusal("The file needs a header with these columns: %(names)s.", names=", ".join(missing))
+
+    def allow_list(self, name: str, is_listed: Callable[[str], object]) -> None:
+        """If this field is the last column, let it run on into further cells: a list typed without its quotes."""
+        if self.columns.get(name) == len(self.header) - 1:
+            self.is_listed = is_listed
 
     def records(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's number, and its cell for every field; "" where there is none."""
@@ -71,6 +77,8 @@ class Table:
             if len(self.header) > names:
                 self._match_late_keys(names)
                 names = len(self.header)
+            if self.is_listed and len(cells) > names and all(map(self.is_listed, filter(None, cells[names - 1 :]))):
+                cells = [*cells[: names - 1], ",".join(cells[names - 1 :])]
             if len(cells) < self.width:
                 cells = cells + [""] * (self.width - len(cells))
             elif len(cells) > self.width and width(cells) > self.width:

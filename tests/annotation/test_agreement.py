@@ -153,6 +153,15 @@ def test_the_command_reads_any_spelling_and_tells_songs_apart(command):
     assert figures["low"] < 0.1 < figures["high"]
 
 
+@pytest.mark.parametrize("plain_rows", [0, 4])
+def test_the_command_reads_a_list_of_criteria_typed_without_quotes(command, plain_rows):
+    rows = "歌,句,甲,yes,1,5\n歌,句,乙,yes,1, Humour\n" + "".join(f"歌,第{n}句,甲,no,\n" for n in range(plain_rows))
+
+    figures = command(HEADER + rows, "--json")
+
+    assert [criterion["ticks"] for criterion in figures["criteria"]] == [2, 0, 0, 0, 1, 0, 1, 0]
+
+
 def test_the_command_gives_null_or_a_reason_where_kappa_is_undefined(command):
     table = HEADER + "歌,句,甲,no,\n歌,句,乙,no,\n"
 
@@ -173,6 +182,7 @@ def test_the_command_gives_null_or_a_reason_where_kappa_is_undefined(command):
         (HEADER + "歌,句,甲,yes,1\n歌,句,乙,maybe,\n", "Row 3: “maybe” is neither"),
         (HEADER + "歌,句,甲,yes,9\n", "Row 2: “9” is not a criterion"),
         (HEADER + "歌,句,,yes,1\n", "Row 2 has no sentence or no annotator"),
+        (HEADER + "歌,句,甲,no,\n歌,句,乙,no,\n歌,前半,后半,甲,yes,1\n", "Row 4: It has more cells"),
     ],
 )
 def test_the_command_names_what_it_cannot_read(command, table, message):
