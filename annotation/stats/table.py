@@ -56,7 +56,8 @@ def read_answers(source: Path | bytes, *, encoding: str = "", all_items: bool = 
             code = answer_code(is_tip, parse_criteria(cells["criteria"]) if is_tip else 0)
         except Refusal as refusal:
             raise Refusal("Row %(row)s: %(reason)s", row=number, reason=refusal) from None
-        key = (cells["item"], cells["song_id"] or cells["song"], cells["sentence"])
+        song = (cells["song_id"],) if cells["song_id"] else (cells["song"], cells["singer"])
+        key = (cells["item"], *song, cells["sentence"])
         codes[items.setdefault(key, len(items)), names.setdefault(cells["annotator"], len(names))] = code
         rows += 1
     if table.skipped:

@@ -162,6 +162,14 @@ def test_the_command_reads_a_list_of_criteria_typed_without_quotes(command, plai
     assert [criterion["ticks"] for criterion in figures["criteria"]] == [2, 0, 0, 0, 1, 0, 1, 0]
 
 
+def test_the_command_tells_apart_two_singers_songs_of_one_title(command):
+    rows = "纸船,好听,甲,yes,阿南\n纸船,好听,乙,yes,阿南\n纸船,好听,甲,no,阿北\n纸船,好听,乙,no,阿北\n"
+
+    figures = command("song,sentence,annotator,tip,singer\n" + rows, "--json")
+
+    assert (figures["kappa"], figures["items"]) == (1, 2)
+
+
 def test_the_command_gives_null_or_a_reason_where_kappa_is_undefined(command):
     table = HEADER + "歌,句,甲,no,\n歌,句,乙,no,\n"
 
