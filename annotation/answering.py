@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotation.criteria import checked_mask
-from annotation.models import LONGEST_NOTE, Answer, Campaign, EarlierAnswer, Item, Pass, Seat
+from annotation.models import LONGEST_NOTE, Answer, Campaign, EarlierAnswer, Item, Pass, Seat, Verdict
 from annotation.queue import held_by_others
 from annotation.settling import rewind, settle
 from annotation.stats.ratings import answer_code
@@ -70,6 +70,9 @@ def revise(seat: Seat, item_id: int, reply: Reply) -> Answer:
         return own
     _require_running(seat.campaign)
     earlier = as_earlier(own)
+    # An inspector's verdict reaches the desk, exports and the guidelines, none of which records who saw it.
+    if own.standing == Answer.Standing.COUNTED and item.verdicts.filter(source=Verdict.Source.INSPECTOR).exists():
+        own.saw_others = True
     _fill(own, reply, seat.campaign)
     if (own.is_tip, own.criteria, own.reason) != (earlier.is_tip, earlier.criteria, earlier.reason):
         own.revised_at = timezone.now()

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from annotation import answering, blindness, guidelines
+from annotation import answering, blindness, guidelines, inspection
 from annotation.models import Answer, Campaign, Item
 from tests.annotation.teams import make_team
 
@@ -72,6 +72,16 @@ def test_an_edit_counts_until_its_author_has_seen_the_others_answers():
     assert kappa.value == pytest.approx(1 / 3)
     assert team.agreement().summary.kappa == kappa
     assert team.states == ["agreed"] * 3
+
+
+def test_an_edit_that_follows_an_inspectors_verdict_cannot_raise_kappa():
+    team = make_team()
+    split, *_ = team.label("y n", "y y", "n n")
+    inspection.give_verdict(split, split.version, team.inspector, is_tip=True, criteria=1)
+    inspection.make_example(split, split.version, team.inspector)
+
+    assert team.revise(1, split, "y").is_tip
+    assert team.agreement().summary.kappa.value == pytest.approx(1 / 3)
 
 
 def test_kappa_is_given_by_genre():
