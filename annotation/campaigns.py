@@ -103,7 +103,9 @@ def delete_campaign(campaign: Campaign, by: Person | None) -> None:
     """Delete a sample campaign, or one that holds nobody's work."""
     reload(campaign)
     judged = list(campaign.items.filter(verdicts__isnull=False))
-    if not campaign.is_sample and (judged or campaign.answers.exists()):
+    # Only its item can bring an excluded sentence back.
+    excluded = campaign.items.filter(state=Item.State.EXCLUDED)
+    if not campaign.is_sample and (judged or campaign.answers.exists() or excluded.exists()):
         raise Refusal("A campaign with answers or verdicts cannot be deleted. Close it instead.")
     audit(by, "Deleted the campaign “%(name)s”.", name=campaign)
     campaign.delete()

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation import campaigns, guidelines
+from annotation import campaigns, guidelines, inspection
 from annotation.models import Answer, Campaign
 from annotation.recording import Record, record_answers
 from tests.annotation.teams import label_of, make_team
@@ -82,6 +82,15 @@ def test_only_a_campaign_without_work_or_a_sample_can_be_deleted():
         campaigns.delete_campaign(used.campaign, None)
 
     assert list(Campaign.objects.all()) == [used.campaign]
+
+
+def test_a_campaign_in_which_a_sentence_was_excluded_is_kept_so_that_it_can_come_back():
+    team = make_team(items=1)
+    (item,) = team.items
+    inspection.exclude(item, item.version, team.inspector)
+
+    with pytest.raises(Refusal, match="Close it instead"):
+        campaigns.delete_campaign(team.campaign, None)
 
 
 def test_two_editors_of_the_guidelines_cannot_overwrite_each_other_unknowingly():
