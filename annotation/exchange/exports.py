@@ -111,7 +111,8 @@ def splits_archive(viewer: Person, campaign: Campaign | None = None) -> Iterator
 
 def _verdicts(viewer: Person, campaign: Campaign | None) -> QuerySet[Verdict]:
     if campaign:
-        return visible(Verdict.objects.filter(item__campaign=campaign, withdrawn_at=None), viewer)
+        standing = Verdict.objects.filter(item__campaign=campaign, withdrawn_at=None, sentence__is_retired=False)
+        return visible(standing, viewer)
     return dataset_verdicts(viewer)
 
 

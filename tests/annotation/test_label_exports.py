@@ -10,6 +10,7 @@ from annotation.campaigns import create_campaign
 from annotation.exchange.exports import TABLES, answer_table, splits_archive, verdict_table
 from annotation.exchange.importing import submit_labels
 from annotation.exchange.label_files import read_labels
+from annotation.inspection import exclude
 from annotation.models import Campaign, Verdict
 from annotation.stats.summary import summarise
 from annotation.stats.table import read_answers
@@ -134,3 +135,13 @@ def test_queries_do_not_grow_with_the_rows(what):
         return len(captured)
 
     assert queries(1) == queries(5)
+
+
+def test_a_sentence_excluded_in_one_campaign_is_not_exported_from_another():
+    team = make_team(items=2)
+    kept, excluded = team.label("y y", "y y")
+    elsewhere = create_campaign("第二轮", team.people, None, sentences=[excluded.sentence]).items.get()
+
+    exclude(elsewhere, elsewhere.version, team.inspector)
+
+    assert [row["sentence"] for row in records(verdict_table(team.inspector, team.campaign))] == [kept.sentence.text]
