@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.utils import timezone
 
 from corpus.encoder.folder import digest
 from corpus.models import Sentence, Song
 from retrieval.models import Method, SongStamp
 from workspace import versions
-from workspace.attempts import run_here
 from workspace.audit import audit
 from workspace.errors import Refusal
 from workspace.jobs import enqueue
@@ -55,14 +53,6 @@ def ensure(kind: str, **arguments: int) -> None:
     last = last_job(kind)
     if last is None or last.state == Job.State.DONE or last.arguments != arguments:
         enqueue(kind, key=KEY, **arguments)  # type: ignore[arg-type]
-
-
-def finish_here(*keys: str) -> None:
-    """Do the waiting jobs in this process, beside any workers, and refuse as the first of them to fail did."""
-    started, jobs = timezone.now(), Job.objects.filter(key__in=keys)
-    run_here(jobs)
-    if failed := jobs.filter(state=Job.State.FAILED, finished_at__gte=started).order_by("pk").first():
-        raise Refusal("%(why)s", why=failed.error_message)
 
 
 def newest(method: str) -> ModelVersion | None:

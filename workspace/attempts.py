@@ -11,7 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from workspace import jobs
@@ -97,6 +97,22 @@ def run_here(wanted: QuerySet[Job]) -> None:
         if not queued:
             time.sleep(0.2)
             reclaim()
+
+
+def finish_here(*keys: str) -> None:
+    """For commands: see the jobs with these keys through, and refuse as the first of them to fail did.
+
+    Running a command again is its retry button, so the latest job of each kind is tried again if it had stopped.
+    """
+    started, wanted = timezone.now(), Job.objects.filter(key__in=keys)
+    stopped = wanted.filter(state__in=[Job.State.FAILED, Job.State.CANCELLED]).order_by("pk")
+    for job in stopped.filter(pk__in=wanted.values("kind").annotate(latest=Max("pk")).values("latest")):
+        jobs.retry(job, None)
+    run_here(wanted)
+    if first := stopped.filter(finished_at__gte=started).first():
+        if first.error:
+            raise Refusal("%(why)s", why=first.error_message)
+        raise Refusal("Job %(number)s was cancelled.", number=first.pk)
 
 
 def _carry_out(attempt: Attempt) -> None:

@@ -3,9 +3,11 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from corpus import cutting
 from retrieval import methods
 from retrieval.impressions import save_impression
 from retrieval.query import Query
+from retrieval.sentence_search import find_sentences
 from tests.factories import make_person, make_sentence, make_song
 from tests.retrieval.fakes import TEARS
 from workspace import versions
@@ -66,3 +68,26 @@ def test_plain_output_holds_nothing_that_a_terminal_would_obey(restart, db, caps
 def test_reindex_rebuilds_with_no_worker(sentences):
     call_command("reindex", "--rebuild")
     assert versions.live("meaning").number == 2
+
+
+@pytest.fixture
+def import_reviews(install_encoder, tmp_path, capsys):
+    def run(*flags):
+        (file := tmp_path / "纸船.txt").write_text("纸巾不够用了\n", encoding="utf-8")
+        call_command("import_reviews", str(file), "--as-sentences", *flags)
+        capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(("module", "name"), [(cutting, "_cuts"), (methods, "for_sentences")])
+def test_importing_again_finishes_what_a_missing_model_stopped(import_reviews, monkeypatch, module, name):
+    def offline(*arguments):
+        raise Refusal("The base model cannot be downloaded.")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(module, name, offline)
+        with pytest.raises(CommandError, match="cannot be downloaded"):
+            import_reviews("--wait")
+    import_reviews("--wait")
+    assert [result.sentence.text for result in find_sentences(Query("哭")).results] == ["纸巾不够用了"]

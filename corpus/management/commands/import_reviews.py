@@ -8,10 +8,8 @@ from corpus.files.remarks import Skipped
 from corpus.files.reviews import Reading, read_reviews
 from corpus.importing.submitting import submit_reviews
 from corpus.models import Import
-from workspace.attempts import run_here
+from workspace.attempts import finish_here
 from workspace.commands import WorkspaceCommand
-from workspace.errors import Refusal
-from workspace.models import Job
 
 SHOWN_ROWS = 20
 
@@ -39,10 +37,10 @@ class Command(WorkspaceCommand):
         self.say(f"Read {len(reading.reviews):,} reviews ({reading.encoding}). Storing them.")
         record = submit_reviews(reading, options["file"].name, by=None)
         del reading  # a large file's rows need not stay in memory while the models load
-        self._run(f"import:{record.pk}")
+        finish_here(f"import:{record.pk}")
         if options["wait"]:
             self.say("Cutting them into sentences and indexing those for search.")
-            self._run("corpus", since=record.job_id or 0)
+            finish_here("corpus")
         counts = Import.objects.get(pk=record.pk).counts
         if options["json"]:
             self.write_json(counts)
@@ -51,16 +49,6 @@ class Command(WorkspaceCommand):
                 "Songs: {songs:,} ({new_songs:,} new). Reviews added: {reviews:,}. "
                 "Duplicates: {duplicates:,} ({likes_changed:,} with new likes). Skipped: {skipped:,}.".format(**counts)
             )
-
-    def _run(self, key: str, since: int = 0) -> None:
-        """Do the jobs here unless a worker gets to them first."""
-        wanted = Job.objects.filter(key=key)
-        awaited = list(wanted.filter(state__in=Job.OPEN).values_list("pk", flat=True))
-        run_here(wanted)
-        for job in wanted.filter(pk__gte=min([since, *awaited])).exclude(state=Job.State.DONE):
-            if job.error:
-                raise Refusal(job.error["template"], **job.error["values"])
-            raise Refusal("Job %(number)s was cancelled.", number=job.pk)
 
     def _remark_on(self, reading: Reading) -> None:
         for note in reading.notes:

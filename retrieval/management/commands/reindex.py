@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from retrieval import upkeep
+from workspace.attempts import finish_here
 from workspace.commands import WorkspaceCommand
 
 
@@ -17,9 +18,9 @@ class Command(WorkspaceCommand):
         if rebuild:
             upkeep.request_rebuild(None)
         upkeep.index_later()
-        upkeep.finish_here(upkeep.KEY)
+        finish_here(upkeep.KEY)
         if train:
             self.say("Training TTA-Doc2Vec.")
             upkeep.request_training(None)
-            upkeep.finish_here(upkeep.TRAINING_KEY, upkeep.KEY)
+            finish_here(upkeep.TRAINING_KEY, upkeep.KEY)
         self.say("Every sentence can be searched.")

@@ -6,6 +6,7 @@ from corpus.songs import genre_named
 from retrieval import exports, upkeep
 from retrieval.models import Impression, Method
 from retrieval.query import Query, TipStatus
+from workspace.attempts import finish_here
 from workspace.commands import WorkspaceCommand
 from workspace.errors import Refusal
 
@@ -45,7 +46,7 @@ class Command(WorkspaceCommand):
             except upkeep.NotReady:
                 self.say("Making the sentences searchable first.")
                 upkeep.index_later()
-                upkeep.finish_here(upkeep.KEY)
+                finish_here(upkeep.KEY)
                 found = find(query, top)
             rows = [dict(zip(columns, to_row(result), strict=True)) for result in found.results]
             if found.unread:
