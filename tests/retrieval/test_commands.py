@@ -91,3 +91,14 @@ def test_importing_again_finishes_what_a_missing_model_stopped(import_reviews, m
             import_reviews("--wait")
     import_reviews("--wait")
     assert [result.sentence.text for result in find_sentences(Query("哭")).results] == ["纸巾不够用了"]
+
+
+def test_the_first_search_cuts_the_reviews_that_no_worker_has(import_reviews, search):
+    import_reviews()
+    assert [result["text"] for result in search("哭")[0]["results"]] == ["纸巾不够用了"]
+
+
+def test_a_search_says_how_many_reviews_it_could_not_see(sentences, import_reviews, capsys):
+    import_reviews()
+    call_command("search", "哭")
+    assert "1 reviews are not cut" in capsys.readouterr().err

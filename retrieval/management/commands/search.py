@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from corpus.files.cells import storable
+from corpus.models import Review, Sentence
 from corpus.songs import genre_named
 from retrieval import exports, upkeep
 from retrieval.models import Impression, Method
@@ -39,14 +40,17 @@ class Command(WorkspaceCommand):
         to_row: Any = exports.song_row if songs else exports.sentence_row
         columns = exports.SONG_COLUMNS if songs else exports.SENTENCE_COLUMNS
         filters: dict[str, Any] = {name: options[name] for name in FILTERS} | {"genre": genre_named(options["genre"])}
+        uncut = Review.objects.filter(is_cut=False)
+        if uncut.exists() and not Sentence.objects.exists():
+            self.make_searchable()
+        if waiting := uncut.count():
+            self.say(f"{waiting:,} reviews are not cut into sentences yet. `serve` or `reindex` will see to them.")
         for words in map(storable, queries):
             query = Query(impression=_saved(words), **filters) if saved else Query(words, **filters)
             try:
                 found = find(query, top)
             except upkeep.NotReady:
-                self.say("Making the sentences searchable first.")
-                upkeep.index_later()
-                finish_here(upkeep.KEY)
+                self.make_searchable()
                 found = find(query, top)
             rows = [dict(zip(columns, to_row(result), strict=True)) for result in found.results]
             if found.unread:
@@ -57,6 +61,11 @@ class Command(WorkspaceCommand):
                 self.write_json({"query": words, "results": rows, "close": found.close})
             else:
                 self.write_table(words, rows)
+
+    def make_searchable(self) -> None:
+        self.say("Making the sentences searchable first.")
+        upkeep.index_later()
+        finish_here(upkeep.KEY)
 
     def write_table(self, words: str, rows: list[dict[str, Any]]) -> None:
         self.stdout.write(_plain(words))
