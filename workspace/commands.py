@@ -10,6 +10,11 @@ from workspace import schema
 from workspace.messages import as_refusal
 
 
+def one_line(text: str) -> str:
+    """Users' text with nothing in it that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 class WorkspaceCommand(BaseCommand):
     """Sets up the data folder on first use, and ends with one message and a non-zero status on a Refusal."""
 
@@ -41,4 +46,4 @@ class WorkspaceCommand(BaseCommand):
 
     def say(self, message: str) -> None:
         """Progress and remarks, which go to standard error so that results can be piped."""
-        self.stderr.write(message, style_func=str)
+        self.stderr.write(one_line(message), style_func=str)

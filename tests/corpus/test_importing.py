@@ -265,6 +265,12 @@ def test_a_dry_run_shows_duplicates_and_stores_nothing(tmp_path, capsys):
     assert not Import.objects.exists()
 
 
+def test_a_dry_run_prints_nothing_that_a_terminal_would_obey(tmp_path, capsys):
+    (file := tmp_path / "a.csv").write_text('song,likes,甲\x1bc\n"纸\t船",4,"雨停了，灯亮了\x1b[2J\n回家吧"\n', "utf-8")
+    call_command("import_reviews", str(file), "--dry-run")
+    assert capsys.readouterr() == ("纸 船\t4\t雨停了，灯亮了 [2J 回家吧\n", "Column 甲 c was taken for the reviews.\n")
+
+
 def test_the_command_fails_with_one_message(tmp_path):
     with pytest.raises(CommandError, match="Cannot open"):
         call_command("import_reviews", str(tmp_path / "missing.csv"))

@@ -9,7 +9,7 @@ from corpus.files.reviews import Reading, read_reviews
 from corpus.importing.submitting import submit_reviews
 from corpus.models import Import
 from workspace.attempts import finish_here
-from workspace.commands import WorkspaceCommand
+from workspace.commands import WorkspaceCommand, one_line
 
 SHOWN_ROWS = 20
 
@@ -64,9 +64,8 @@ class Command(WorkspaceCommand):
                 names = {"song_id": song.song_id or None, "song": song.title or None, "singer": song.singer or None}
                 self.write_json(names | {"text": text, "likes": likes})
             else:
-                self.stdout.write(
-                    f"{song.title or song.song_id}\t{'' if likes is None else likes}\t{' '.join(text.split())}"
-                )
+                cells = [song.title or song.song_id, "" if likes is None else str(likes), text]
+                self.stdout.write("\t".join(map(one_line, cells)))
 
 
 def _reason(skip: Skipped) -> str:

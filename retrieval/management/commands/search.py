@@ -8,7 +8,7 @@ from retrieval import exports, upkeep
 from retrieval.models import Impression, Method
 from retrieval.query import Query, TipStatus
 from workspace.attempts import finish_here
-from workspace.commands import WorkspaceCommand
+from workspace.commands import WorkspaceCommand, one_line
 from workspace.errors import Refusal
 
 FILTERS = ("method", "title", "singer", "genre", "likes", "tip", "exclude_literal", "fold_near_copies")
@@ -68,19 +68,14 @@ class Command(WorkspaceCommand):
         finish_here(upkeep.KEY)
 
     def write_table(self, words: str, rows: list[dict[str, Any]]) -> None:
-        self.stdout.write(_plain(words))
+        self.stdout.write(one_line(words))
         for place, row in enumerate(rows, 1):
             song = " · ".join(filter(None, [row["song"], row["singer"]]))
             line = f"{row['text']}  ({song})" if "text" in row else f"{song}: {' / '.join(row['evidence'])}"
-            self.stdout.write(f"{place:4}  {row['score']:6g}  {_plain(line)}")
+            self.stdout.write(f"{place:4}  {row['score']:6g}  {one_line(line)}")
 
 
 def _saved(name: str) -> Impression:
     if not (impression := Impression.objects.filter(name=name).first()):
         raise Refusal("No impression is saved as “%(name)s”.", name=name)
     return impression
-
-
-def _plain(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
