@@ -16,6 +16,8 @@ _COUNT = re.compile(
     rf"|(?P<number>\d{{1,15}}(?:[.,]\d{{1,15}})?(?:e\+?0?\d|e\+?1[0-4])?) ?(?P<unit>[{''.join(_UNITS)}]?))"
     r"\+?\)? ?(?:[个個人次]?(?:点?赞|點?讚)?|likes?|plays?)"
 )
+# Before a unit, a comma is a decimal mark ("1,2k") unless three digits follow it ("1,234万").
+_THOUSANDS = re.compile(rf"^[1-9]\d{{0,2}}(?:,\d{{3}})+(?=(?:\.\d+)? ?[{''.join(_UNITS)}])")
 _NO_VALUE = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "null", "none", "无", "赞", "点赞"}
 
 
@@ -54,7 +56,8 @@ def parse_count(text: str) -> int | None:
     """The whole number in "1234", "1,234", "1.2万" or "10w+"; None for anything else."""
     if text.isdecimal() and len(text) <= 15:
         return int(text)
-    match = _COUNT.fullmatch(unicodedata.normalize("NFKC", text).strip().casefold())
+    plain = unicodedata.normalize("NFKC", text).strip().casefold()
+    match = _COUNT.fullmatch(_THOUSANDS.sub(lambda digits: digits[0].replace(",", ""), plain))
     if not match:
         return None
     if match["grouped"]:
