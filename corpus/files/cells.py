@@ -52,6 +52,11 @@ def is_blank(text: str) -> bool:
     return text.strip().casefold() in _NO_VALUE
 
 
+def parse_id(text: str) -> str:
+    """A song's id, or "" where an export wrote "NULL" for none. pandas adds ".0" in a column that has gaps."""
+    return "" if is_blank(text) else text.strip().removesuffix(".0")
+
+
 def parse_count(text: str) -> int | None:
     """The whole number in "1234", "1,234", "1.2万" or "10w+"; None for anything else."""
     if text.isdecimal() and len(text) <= 15:

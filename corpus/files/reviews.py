@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpus.files import limits
-from corpus.files.cells import is_blank, parse_count, storable
+from corpus.files.cells import is_blank, parse_count, parse_id, storable
 from corpus.files.columns import REVIEW_FIELDS, UNREAD, settle_columns
 from corpus.files.remarks import Remark, Skipped
 from corpus.files.tables import read_table
@@ -108,7 +108,7 @@ class ReviewFile:
 
     def _song(self, song_id: str, title: str, singer: str) -> SongName | None:
         """A song is known by its id; without one, by its title and singer; without those, by the file's name."""
-        song_id = song_id.removesuffix(".0")  # as pandas writes a column of numbers that has gaps
+        song_id = parse_id(song_id)
         title, singer = title or storable(self.choices.song), singer or storable(self.choices.singer)
         if not title and not song_id:
             title = self.table.name[: limits.NAME_CHARACTERS] or "Untitled"

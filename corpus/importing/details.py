@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from corpus.files.cells import is_blank, parse_count
+from corpus.files.cells import is_blank, parse_count, parse_id
 from corpus.files.columns import SONG_FIELDS, headings
 from corpus.files.headers import Fields
 from corpus.files.remarks import Remark, Skipped
@@ -95,6 +95,7 @@ def _read(source: Path | bytes, name: str, encoding: str) -> tuple[list[tuple[in
     for count, (number, record) in enumerate(table.records()):
         if count == MOST_SONGS:
             raise Refusal("The table has more than %(limit)s songs. Split it.", limit=f"{MOST_SONGS:,}")
+        record["external_id"] = parse_id(record["external_id"])
         cells = {name: cell.strip() for name, cell in record.items() if cell.strip()}
         if genre := cells.get("genre"):
             cells["genre"] = genres.get(genre) or genres.setdefault(genre, genre_named(genre))

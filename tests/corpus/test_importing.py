@@ -226,6 +226,13 @@ def test_queries_do_not_grow_with_a_songs_reviews(imported):
     assert queries("纸船", 5) == queries("灯塔", 900)
 
 
+def test_songs_whose_ids_are_missing_stay_apart_and_get_their_details(imported):
+    imported("song_id,song,text\n7.0,纸船,雨停了\nNULL,旧车站,灯亮了\nNULL,晚风,回家吧\n")
+    import_details("song_id,title,genre\n7.0,纸船,甲\nnan,旧车站,乙\nnan,晚风,丙\n".encode(), "songs.csv", None)
+    songs = Song.objects.order_by("pk").values_list("external_id", "title", "genre", "review_count")
+    assert list(songs) == [("7", "纸船", "甲", 1), ("", "旧车站", "乙", 1), ("", "晚风", "丙", 1)]
+
+
 def test_details_fill_in_songs_and_an_empty_cell_changes_nothing():
     by_id, by_title = make_song("甲歌", external_id="x1", lyrics="原词"), make_song("乙歌")
     make_song("同名", "甲")
