@@ -102,3 +102,11 @@ def test_five_wrong_passwords_lock_that_name_alone():
 def test_a_script_is_told_of_an_expired_sign_in_rather_than_sent_the_sign_in_page(client):
     response = client.get("/songs/", headers={"HX-Request": "true"})
     assert (response.status_code, response.text) == (401, "Your sign-in has expired.")
+
+
+def test_a_read_only_token_that_could_read_nothing_is_not_made(client_for):
+    admin, curator = client_for("admin"), make_person("curator")
+    refused = admin.post("/tokens/", {"name": "player", "person": admin.person.pk, "read_only": "on"})
+    assert "must act as a curator" in refused.text
+    admin.post("/tokens/", {"name": "player", "person": curator.pk, "read_only": "on"})
+    assert [token.person for token in Token.objects.all()] == [curator]
