@@ -110,3 +110,16 @@ def test_a_read_only_token_that_could_read_nothing_is_not_made(client_for):
     assert "must act as a curator" in refused.text
     admin.post("/tokens/", {"name": "player", "person": curator.pk, "read_only": "on"})
     assert [token.person for token in Token.objects.all()] == [curator]
+
+
+def test_changing_a_password_does_not_undo_a_deactivation_made_meanwhile(client_for, monkeypatch):
+    admin, leaver, set_password = make_person("admin"), client_for("curator"), Person.set_password
+
+    def slowly(person, password):
+        people.deactivate(leaver.person, admin)
+        set_password(person, password)
+
+    monkeypatch.setattr(Person, "set_password", slowly)
+    leaver.post("/password/", {"old_password": PASSWORD, "new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD})
+    leaver.person.refresh_from_db()
+    assert (leaver.person.is_active, leaver.person.check_password(NEW_PASSWORD)) == (False, True)

@@ -30,7 +30,9 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 def password(request: Request) -> HttpResponse:
     form = PasswordChangeForm(request.user, request.POST or None)
     if form.is_valid():
-        update_session_auth_hash(request, form.save())
+        # Hashing takes a while, and saving the whole row would undo what an admin did to the person meanwhile.
+        form.save(commit=False).save(update_fields=["password"])
+        update_session_auth_hash(request, request.user)
         messages.success(request, _("Your password is changed."))
         return redirect("home")
     return render(request, "workspace/password.html", {"form": form})
