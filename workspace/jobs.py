@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -41,9 +42,9 @@ def job(name: str, title: str, lane: Lane, role: Role = Role.CURATOR) -> Callabl
     return register
 
 
-def managed_by(person: Person) -> list[str]:
-    """The kinds of job that this person may see, cancel and retry."""
-    return [name for name, kind in KINDS.items() if person.holds(Role.ADMIN, kind.role)]
+def managed_by(person: Person) -> QuerySet[Job]:
+    """The jobs that this person may see, cancel and retry."""
+    return Job.objects.filter(kind__in=[name for name, kind in KINDS.items() if person.holds(Role.ADMIN, kind.role)])
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """Jobs, workers and the audit log."""
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
@@ -15,19 +15,15 @@ from workspace.sweeping import live_workers
 MANAGERS = (Role.CURATOR, Role.INSPECTOR, Role.ADMIN)
 
 
-def _visible(request: Request) -> QuerySet[Job]:
-    return Job.objects.filter(kind__in=jobs.managed_by(request.user))
-
-
 def _status(request: Request, pk: int) -> HttpResponse:
-    job = get_object_or_404(_visible(request), pk=pk)
+    job = get_object_or_404(jobs.managed_by(request.user), pk=pk)
     response = render(request, "workspace/job.html", {"job": job})
     return trigger_client_event(response, "job-done", {"id": pk}) if job.state == Job.State.DONE else response
 
 
 @allow(*MANAGERS)
 def job_list(request: Request) -> HttpResponse:
-    visible, state = _visible(request), request.GET.get("state", "")
+    visible, state = jobs.managed_by(request.user), request.GET.get("state", "")
     counts = dict(visible.values_list("state").annotate(Count("pk")))
     workers = list(live_workers())
     context = {
@@ -47,14 +43,14 @@ def job_status(request: Request, pk: int) -> HttpResponse:
 @allow(*MANAGERS)
 @require_POST
 def cancel_job(request: Request, pk: int) -> HttpResponse:
-    jobs.cancel(get_object_or_404(_visible(request), pk=pk), request.user)
+    jobs.cancel(get_object_or_404(jobs.managed_by(request.user), pk=pk), request.user)
     return _status(request, pk)
 
 
 @allow(*MANAGERS)
 @require_POST
 def retry_job(request: Request, pk: int) -> HttpResponse:
-    jobs.retry(get_object_or_404(_visible(request), pk=pk), request.user)
+    jobs.retry(get_object_or_404(jobs.managed_by(request.user), pk=pk), request.user)
     return _status(request, pk)
 
 

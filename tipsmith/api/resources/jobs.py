@@ -48,27 +48,23 @@ class JobFilters(django_filters.FilterSet):
         fields = ["state", "kind"]
 
 
-def _visible(request: Call) -> QuerySet[Job]:
-    return Job.objects.filter(kind__in=jobs.managed_by(request.user))
-
-
 @endpoint(_("List your roles' jobs, newest first"), *MANAGERS, lists=JobSerializer, filters=JobFilters)
 def list_jobs(request: Call) -> QuerySet[Job]:
-    return _visible(request).order_by("-pk")
+    return jobs.managed_by(request.user).order_by("-pk")
 
 
 @endpoint(_("Get a job"), *MANAGERS, gives=JobSerializer)
 def get_job(request: Call, job: int) -> Job:
-    return get_object_or_404(_visible(request), pk=job)
+    return get_object_or_404(jobs.managed_by(request.user), pk=job)
 
 
 @endpoint(_("Cancel a job"), *MANAGERS, gives=JobSerializer)
 def cancel_job(request: Call, job: int) -> Job:
-    jobs.cancel(get_object_or_404(_visible(request), pk=job), request.user)
+    jobs.cancel(get_object_or_404(jobs.managed_by(request.user), pk=job), request.user)
     return Job.objects.get(pk=job)
 
 
 @endpoint(_("Try a failed or cancelled job again"), *MANAGERS, gives=JobSerializer)
 def retry_job(request: Call, job: int) -> Job:
-    jobs.retry(get_object_or_404(_visible(request), pk=job), request.user)
+    jobs.retry(get_object_or_404(jobs.managed_by(request.user), pk=job), request.user)
     return Job.objects.get(pk=job)
