@@ -78,13 +78,12 @@ for (const name of ["htmx:responseError", "htmx:sendError"]) {
   });
 }
 
-document.addEventListener("click", async ({ target }) => {
+document.addEventListener("click", ({ target }) => {
   if (target.matches("#trouble button")) clearTrouble();
   if (target.dataset.copy) {
-    const field = document.getElementById(target.dataset.copy);
-    field.select();
-    await navigator.clipboard.writeText(field.value);
-    target.textContent = target.dataset.copied;
+    document.getElementById(target.dataset.copy).select();
+    // navigator.clipboard does not exist over plain HTTP, which is how a team on one network reaches the server.
+    if (document.execCommand("copy")) target.textContent = target.dataset.copied;
   }
 });
 
