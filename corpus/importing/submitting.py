@@ -31,6 +31,8 @@ def submit_reviews(reading: Reading, name: str, by: Person | None, song: Song | 
     With `song`, every review is that song's. If it is unsaved, it appears together with its reviews,
     and the file gives it the title, singer and id that it lacks.
     """
+    if song and song.is_sample:
+        raise Refusal("A sample song takes no reviews, as they would be deleted with the sample.")
     songs = reading.by_song()
     if song and len(songs) > 1:
         raise Refusal(

@@ -186,6 +186,12 @@ def test_undoing_keeps_a_song_that_was_edited_or_given_other_reviews(imported, r
     assert list(Song.objects.order_by("pk").values_list("singer", "review_count")) == [("甲", 1), ("乙", 0)]
 
 
+def test_a_sample_song_takes_no_real_reviews():
+    with pytest.raises(Refusal, match="sample song"):
+        submit_reviews(read_reviews(b"the rain has stopped", "a.txt"), "a.txt", None, make_song(is_sample=True))
+    assert not Import.objects.exists()
+
+
 def test_undoing_a_waiting_import_drops_it(run_jobs):
     record = submit(FILE)
     undo_import(record, None)
