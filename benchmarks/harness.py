@@ -1,5 +1,6 @@
 """What the benchmarks share: a scratch workspace, a real server, a signed-in client, and fast made-up rows."""
 
+import json
 import os
 import socket
 import subprocess
@@ -30,6 +31,12 @@ def workspace(keep: Path | None = None) -> Iterator[Path]:
 
         schema.prepare()
         yield folder
+
+
+def beside_label_studio(figure: str, ours: float) -> None:
+    """Print the ratio, if `python -m benchmarks` measured Label Studio earlier in this run."""
+    if theirs := json.loads(os.getenv("LABEL_STUDIO_FIGURES", "{}")).get(figure):
+        print(f"  Label Studio: {theirs:,.1f}, which is {theirs / ours:.1f}x")
 
 
 def command(*arguments: str | Path) -> tuple[float, float]:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks.harness import workspace
+from benchmarks.harness import beside_label_studio, workspace
 from corpus.files.writers import FORMATS, write_csv
 
 
@@ -28,6 +28,7 @@ def report(task: str, blocks: Callable[[], Iterator[bytes]]) -> None:
         size = sum(map(len, blocks()))
         times.append(time.perf_counter() - started)
     print(f"{task:<16}{sorted(times)[1]:6.2f} s {size / 1024:8,.0f} kB", flush=True)
+    beside_label_studio("export_s", sorted(times)[1])
 
 
 def measure(items: int, annotators: int) -> None:

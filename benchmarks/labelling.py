@@ -8,16 +8,11 @@ With --crowd, 50 annotators also answer every 2 s over HTTP on loopback, while t
 import argparse
 import io
 import json
-import os
 import random
 import re
-import socket
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -26,12 +21,10 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 from wsgiref.util import setup_testing_defaults
 
-import django
+from benchmarks.harness import CSRF, beside_label_studio, command, insert, serving, signed_in, workspace
 
 SMALL, SENTENCES_A_SONG, ROUNDS = 5000, 200, 300
 CROWD, CROWD_SECONDS, CROWD_PACE = 50, 60, 2.0
-LABEL_STUDIO_MS = 52
-CSRF = "b" * 32
 
 
 class Browser:
@@ -39,11 +32,8 @@ class Browser:
 
     def __init__(self, person: Any, campaign: Any = None, server: str = "") -> None:
         from django.core.wsgi import get_wsgi_application
-        from django.test import Client
 
-        client = Client()
-        client.force_login(person)
-        self.cookie = f"sessionid={client.cookies['sessionid'].value}; csrftoken={CSRF}"
+        self.cookie = "; ".join(f"{name}={value}" for name, value in signed_in(person).cookies.items())
         self.application, self.server, self.campaign = get_wsgi_application(), server, campaign
         self.hand: list[int] = []
 
@@ -72,18 +62,6 @@ class Browser:
             said = {"action": "yes", "criteria": 2} if self.hand[0] % 3 == 0 else {"action": "no"}
             data = said | {"item": self.hand[0], "token": random.random(), "has": ",".join(map(str, self.hand))}
         self.hand = json.loads(self.fetch(f"/label/{self.campaign.pk}/send/", data))["hand"]
-
-
-def insert(example: Any, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Rows like `example` but for the named columns. The ORM would take minutes over a million."""
-    from django.db import connection
-
-    fields = [f for f in example._meta.concrete_fields if not (f.column in names or f.primary_key or f.generated)]
-    rest = [field.get_db_prep_save(getattr(example, field.attname), connection) for field in fields]
-    columns = ", ".join(f'"{column}"' for column in [*names, *(field.column for field in fields)])
-    sql = f"INSERT INTO {example._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * (len(names) + len(rest)))})"
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, ([*row, *rest] for row in rows))
 
 
 def build(size: int) -> tuple[Any, list[Any], dict[str, Any]]:
@@ -155,14 +133,16 @@ def time_answers(people: list[Any], campaigns: dict[str, Any], size: int) -> Non
     for name, items in [("small", SMALL), ("large", size)]:
         worst = statistics.quantiles(times[name][20:], n=20)[-1]
         print(f"Answer and get the next, {items:,} items: mean {means[name]:.1f} ms of CPU, p95 {worst:.1f} ms")
-    print(f"  {LABEL_STUDIO_MS / means['small']:.1f}x Label Studio's recorded {LABEL_STUDIO_MS} ms of CPU")
+    beside_label_studio("answer_ms", means["small"])
     print(f"  the large campaign costs {means['large'] / means['small']:.2f}x the small")
     print(f"  with one annotator, whose every answer is a verdict: mean {means['alone']:.1f} ms")
 
 
 def time_pages(inspector: Browser, annotator: Browser, campaigns: dict[str, Any], size: int) -> None:
     done, large = campaigns["answered"].pk, campaigns["large"].pk
-    print(f"Script on the labelling page: {script_bytes(annotator, f'/label/{large}/') / 1000:.0f} KB")
+    script = script_bytes(annotator, f"/label/{large}/") / 1000
+    print(f"Script on the labelling page: {script:.0f} KB")
+    beside_label_studio("script_kb", script)
     print(f"Pages at {size:,} items, median of 5:")
     for name, browser, path in [
         ("agreement, 4 answers each", inspector, f"/campaigns/{done}/agreement/"),
@@ -184,18 +164,11 @@ def time_pages(inspector: Browser, annotator: Browser, campaigns: dict[str, Any]
 def time_crowd(people: list[Any], campaign: Any, reviews: Path) -> None:
     from workspace.models import Job
 
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    manage = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
-    server = subprocess.Popen(
-        [*manage, "serve", "--port", str(port)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    try:
-        subprocess.run([*manage, "import_reviews", reviews], check=True, capture_output=True)
+    with serving() as server:
+        command("import_reviews", reviews)
         while not Job.objects.filter(kind__startswith="ranking.", state=Job.State.RUNNING).exists():
             time.sleep(0.2)
-        browsers = [Browser(person, campaign, f"http://127.0.0.1:{port}") for person in people]
+        browsers = [Browser(person, campaign, server.url) for person in people]
         for browser in browsers:
             browser.answer()  # opens the form
         start, times, errors, busy = time.monotonic(), [], [], []
@@ -215,9 +188,6 @@ def time_crowd(people: list[Any], campaign: Any, reviews: Path) -> None:
             while not all(one.done() for one in labelling):
                 busy.append(Job.objects.filter(state=Job.State.RUNNING).exists())
                 time.sleep(1)
-    finally:
-        server.terminate()
-        server.wait()
     cuts = statistics.quantiles(times, n=20)
     print(f"{CROWD} annotators, {len(times):,} answers: {len(errors)} errors")
     print(f"  median {cuts[9]:.0f} ms, p95 {cuts[-1]:.0f} ms")
@@ -229,14 +199,9 @@ def main() -> None:
     parser.add_argument("--items", type=int, default=200_000)
     parser.add_argument("--crowd", type=Path, metavar="REVIEWS_FILE")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"TIPSMITH_DATA": folder, "DJANGO_SETTINGS_MODULE": "tipsmith.settings", "DATABASE_URL": ""}
-        django.setup()
+    with workspace():
         from django.db import transaction
 
-        from workspace import schema
-
-        schema.prepare()
         with transaction.atomic():
             inspector, people, campaigns = build(options.items)
         time_answers(people, campaigns, options.items)

@@ -17,7 +17,7 @@ from typing import Any
 
 import requests
 
-from benchmarks.harness import command, serving, signed_in, workspace
+from benchmarks.harness import beside_label_studio, command, serving, signed_in, workspace
 
 ROUNDS, SLOWEST = 5, 12
 IMPRESSIONS = ["想家", "雨天的街道", "跑步的时候听", "嗓音很干净", "毕业那年", "一个人过年"]
@@ -113,6 +113,7 @@ def time_requests() -> None:
     with serving("--no-workers") as server:
         session.get(f"{server.url}/desk/")
         print(f"Idle web process before the first search: {server.web_megabytes():.0f} MB")
+        beside_label_studio("idle_mb", server.web_megabytes())
 
         def get(path: str, turn: int) -> requests.Response:
             return session.get(server.url + path, params={"q": IMPRESSIONS[turn]} if "search" in path else None)
