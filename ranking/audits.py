@@ -12,11 +12,9 @@ from annotation.models import Answer, Campaign, Item
 from annotation.stats.ratings import YES
 from corpus.encoder.folder import Card
 from corpus.models import Sentence
-from ranking.engine.candidates import Candidate
 from ranking.engine.evaluation import DEPTH
-from ranking.engine.selection import Selection
-from ranking.engine.settings import Settings
 from ranking.models import STYLE, Audit, Run, Tip
+from ranking.proposals import selection_from
 from ranking.retraining import key_of
 from workspace import versions
 from workspace.errors import Refusal
@@ -72,5 +70,4 @@ def outcome_of(audit: Audit) -> Outcome:
 
 def _own_picks(run: Run) -> list[int]:
     """The model's list as it would be without any curator or verdict, which would otherwise flatter it."""
-    pool = [Candidate(**entry["candidate"]) for entry in run.pool]
-    return [run.pool[pick.index]["sentence"] for pick in Selection(pool, Settings(**run.settings)).pick(DEPTH)]
+    return [run.pool[pick.index]["sentence"] for pick in selection_from(run).pick(DEPTH)]

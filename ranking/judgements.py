@@ -24,3 +24,9 @@ def judgements_of(song_id: int, wordings: Collection[int]) -> dict[int, Judgemen
 def wordings_judged_tips(song_id: int) -> set[int]:
     verdicts = decided_verdicts().filter(sentence__song=song_id, is_tip=True)
     return set(verdicts.values_list("sentence__fingerprint", flat=True))
+
+
+def retired_wordings(song_id: int, wordings: Collection[int]) -> set[int]:
+    """Those of these fingerprints whose sentence an inspector has excluded or cut again."""
+    retired = Sentence.objects.filter(song=song_id, fingerprint__in=wordings, is_retired=True)
+    return set(retired.values_list("fingerprint", flat=True))

@@ -12,7 +12,7 @@ from corpus.text.likeness import alike
 from ranking.engine.candidates import Candidate
 from ranking.engine.selection import Pick, Selection
 from ranking.engine.settings import Settings
-from ranking.judgements import judgements_of
+from ranking.judgements import judgements_of, retired_wordings
 from ranking.models import Run, Step, Tip
 from workspace.locks import serialise
 
@@ -39,13 +39,25 @@ def pool_entry(sentence_id: int, fingerprint: int, candidate: Candidate) -> dict
     return {"sentence": sentence_id, "fingerprint": fingerprint, "candidate": asdict(candidate)}
 
 
+def selection_from(run: Run) -> Selection:
+    """The run's pool, ready to pick from, without the sentences that have since been retired or deleted."""
+    selection = Selection([Candidate(**entry["candidate"]) for entry in run.pool], Settings(**run.settings))
+    retired = retired_wordings(run.song_id, [entry["fingerprint"] for entry in run.pool])
+    stored = Sentence.objects.filter(pk__in=[entry["sentence"] for entry in run.pool])
+    present = set(stored.values_list("pk", flat=True))
+    for index, entry in enumerate(run.pool):
+        if entry["fingerprint"] in retired or entry["sentence"] not in present:
+            selection.drop(index)
+    return selection
+
+
 class Proposer:
     """Picks tips from a run's pool that are diverse from `tips` and that nobody has turned down."""
 
     def __init__(self, run: Run, tips: Iterable[Tip]) -> None:
         self.run = run
-        self.pool = [Candidate(**entry["candidate"]) for entry in run.pool]
-        self.selection = Selection(self.pool, Settings(**run.settings))
+        self.selection = selection_from(run)
+        self.pool = self.selection.pool
         places = {entry["fingerprint"]: index for index, entry in enumerate(run.pool)}
         self.kept: list[tuple[Tip, Pick]] = []
         for tip in sorted(tips, key=lambda tip: (tip.state != Tip.State.APPROVED, tip.position)):
@@ -54,12 +66,8 @@ class Proposer:
                 self.kept.append((tip, self.selection.keep(index)))
             else:
                 self.selection.bar(tip.text if index is None else self.pool[index].text)
-        judged = judgements_of(run.song_id, places)
-        usable = Sentence.objects.filter(pk__in=[entry["sentence"] for entry in run.pool], is_retired=False)
-        usable_ids = set(usable.values_list("pk", flat=True))
-        for fingerprint, index in places.items():
-            if fingerprint in judged or run.pool[index]["sentence"] not in usable_ids:
-                self.selection.drop(index)
+        for wording in judgements_of(run.song_id, places):
+            self.selection.drop(places[wording])
 
     def pick(self, positions: list[int]) -> list[Tip]:
         """Unsaved tips for as many of `positions` as the pool can fill."""
@@ -120,13 +128,14 @@ def follow_judgements(song_id: int, wordings: Collection[int]) -> list[int]:
     """
     hold(song_id)
     judged = judgements_of(song_id, wordings)
-    tips = list(Tip.objects.filter(song_id=song_id, fingerprint__in=wordings).select_related("sentence"))
+    tips = list(Tip.objects.filter(song_id=song_id, fingerprint__in=wordings))
+    retired = retired_wordings(song_id, [tip.fingerprint for tip in tips])
     leaving = []
     for tip in tips:
         judgement = judged.pop(tip.fingerprint, None)
         if tip.state != Tip.State.PROPOSED:
             continue
-        if tip.sentence.is_retired or (judgement and not judgement.is_tip):
+        if tip.fingerprint in retired or (judgement and not judgement.is_tip):
             leaving.append(tip)
         elif judgement and tip.origin == Tip.Origin.MODEL:
             Tip.objects.filter(pk=tip.pk).update(origin=Tip.Origin.VERDICT)

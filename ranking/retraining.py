@@ -127,7 +127,11 @@ def promote(version: ModelVersion, by: Person) -> None:
 
 
 @transaction.atomic
-def roll_back(by: Person) -> ModelVersion:
+def roll_back(by: Person, seen: int | None = None) -> ModelVersion:
+    """`seen` is the number of the version that the person saw in use, so that a double click goes back only once."""
+    serialise("versions")
+    if seen not in (None, versions.current(STYLE).number):
+        raise Conflict("The model in use has changed since you last saw it.")
     version = versions.roll_back(STYLE, by)
     rank_all_later(by)
     return version

@@ -20,7 +20,7 @@ from ranking.judgements import wordings_judged_tips
 from ranking.models import STYLE, Run, Tip
 from ranking.preferences import current_settings
 from ranking.proposals import follow_judgements, hold, pool_entry, renew, standing_tips, untouched
-from ranking.scoring import forget_scores, reader_of, styles_of
+from ranking.scoring import forget_scores, reader_of, scoring_context, styles_of
 from workspace import versions
 from workspace.attempts import Attempt
 
@@ -30,7 +30,7 @@ MOST_LIKED = 500  # always read again, since a later import may have raised thei
 def rank_song(attempt: Attempt, song: Song, progress: Callable[[float, str], None]) -> None:
     """Rank the song's sentences with the model and settings in use, and renew its proposals."""
     version, settings = versions.current(STYLE), current_settings()
-    run = Run(song=song, version=version, settings=asdict(settings), context=[song.title, song.singer])
+    run = Run(song=song, version=version, settings=asdict(settings), context=scoring_context(song))
     run.started_at = timezone.now()
     previous = Run.objects.filter(song=song).defer("pool").first()
     judged_tips = wordings_judged_tips(song.pk)

@@ -51,13 +51,15 @@ class Pipeline:
         """
         known = [review for review in reviews if review.language in self.languages]
         unread = [review for review in reviews if review.language and review.language not in self.languages]
-        promising = known if self.settings.thorough else self._promising(known, 2 * allowance(size))
+        pool_size = max(POOL, 2 * self.settings.top)
+        allowed = max(pool_size, allowance(size))
+        promising = known if self.settings.thorough else self._promising(known, 2 * allowed)
         sentences = eligible(self.cut(promising), self.settings, self.languages, standing)
         if not self.settings.thorough:
             sentences = [sentences[index] for index in self._best_first([one.text for one in sentences])]
-            del sentences[allowance(size) :]
+            del sentences[allowed:]
         scored = list(zip([*standing, *sentences], self.style([*standing, *sentences]), strict=True))
-        best = sorted(scored[len(standing) :], key=lambda pair: (-pair[1].logit, pair[0].text))[:POOL]
+        best = sorted(scored[len(standing) :], key=lambda pair: (-pair[1].logit, pair[0].text))[:pool_size]
         kept = scored[: len(standing)] + best
         voices = chorus(known)
         lines = [Line(sentence.text, sentence.likes) for sentence, _ in kept]

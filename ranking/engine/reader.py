@@ -23,7 +23,7 @@ class Reader:
         return Pipeline(
             settings,
             self.model.languages,
-            self.screen.score,
+            lambda texts: self.screen.score(texts, title, singer),
             self.cut,
             lambda sentences: self.styles([sentence.text for sentence in sentences], title, singer),
         )

@@ -66,8 +66,8 @@ def promote(request: Request, number: int) -> HttpResponse:
 
 @allow(Role.CURATOR)
 @require_POST
-def roll_back(request: Request) -> HttpResponse:
-    retraining.roll_back(request.user)
+def roll_back(request: Request, number: int) -> HttpResponse:
+    retraining.roll_back(request.user, number)
     return redirect("ranking:models")
 
 

@@ -42,7 +42,7 @@ def logit_of(text):
 
 
 class FakeScreen:
-    def score(self, texts):
+    def score(self, texts, title, singer):
         return np.array([logit_of(text) for text in texts])
 
 

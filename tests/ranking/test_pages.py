@@ -9,7 +9,7 @@ from annotation.campaigns import create_campaign
 from ranking import desk
 from ranking.engine.settings import Settings
 from ranking.preferences import current_settings
-from tests.factories import make_review, make_song
+from tests.factories import make_review, make_sentence, make_song
 from tests.ranking.fakes import LINES
 from tests.ranking.looking import tip_of
 
@@ -72,11 +72,11 @@ def test_a_request_from_a_stale_page_gets_a_warning_and_the_desk_as_it_is(song, 
 
 def test_a_curator_who_has_yet_to_label_a_sentence_does_not_see_its_scores(song, client_for):
     client = client_for("curator", "annotator")
-    create_campaign("一轮", [client.person], None, sentences=[tip_of(LINES[0]).sentence])
+    create_campaign("一轮", [client.person], None, sentences=[tip_of(LINES[0]).sentence, make_sentence(song, LINES[5])])
 
     page = client.get(f"/desk/{song.pk}/").text
 
-    assert (page.count("its scores are hidden"), page.count("Its chance of being a tip")) == (1, 9)
+    assert (page.count("its scores are hidden"), page.count("Its chance of being a tip")) == (2, 8)
     for line in LINES[:2]:
         desk.decide(tip_of(line), "approved", client.person)
     exported = client.get("/desk/tips.jsonl").getvalue().splitlines()

@@ -89,6 +89,6 @@ def test_a_candidate_is_compared_on_unseen_songs_and_goes_live_only_when_promote
 
     client.post("/models/1/promote/")
     assert versions_on_the_desk() == {("approved", 0), ("proposed", 1)}
-    client.post("/models/roll-back/")
+    assert [client.post("/models/1/roll-back/").status_code for _ in range(2)] == [302, 409]
     assert versions_on_the_desk() == {("approved", 0), ("proposed", 0)}
     assert Tip.objects.get(state="approved") == approved

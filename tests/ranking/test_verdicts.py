@@ -59,9 +59,9 @@ def test_a_proposal_leaves_with_the_verdict_that_brought_it(song):
     assert PLAIN not in listed(song)
 
 
-def test_a_sentence_that_an_inspector_excludes_is_replaced(song):
+def test_a_sentence_that_an_inspector_excludes_is_replaced_under_any_copy(song):
     inspector = make_person("inspector")
-    sentences = [tip_of(LINES[0]).sentence]
+    sentences = [make_sentence(song, LINES[0])]
     item = create_campaign("清理", [make_person("annotator")], inspector, sentences=sentences).items.get()
 
     exclude(item, item.version, inspector)

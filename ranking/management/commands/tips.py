@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from annotation.criteria import BY_NUMBER
 from corpus.files.flags import add_reading_flags, choices_from
 from ranking.engine.settings import Formula, Settings
-from workspace.commands import WorkspaceCommand
+from workspace.commands import WorkspaceCommand, one_line
 
 if TYPE_CHECKING:
     from corpus.files.reviews import ReviewRow, SongName
@@ -50,6 +50,8 @@ class Command(WorkspaceCommand):
         settings = replace(current_settings(), **given)
         choices = choices_from(options)
         reading = read_reviews(options["file"], choices=choices)
+        songs = reading.by_song()
+        self.say(f"Reviews read: {len(reading.reviews):,}. Songs: {len(songs):,}.")
         for note in reading.notes:
             self.say(str(note))
         for row, reason in reading.skipped[:SKIPPED_SHOWN]:
@@ -57,7 +59,7 @@ class Command(WorkspaceCommand):
         if len(reading.skipped) > SKIPPED_SHOWN:
             self.say(f"{len(reading.skipped)} rows were skipped in all.")
         reader = reader_of(versions.current(STYLE))
-        for song, rows in reading.by_song().items():
+        for song, rows in songs.items():
             result = tips_for(song, rows, reader, settings, choices.as_sentences)
             if options["json"]:
                 self.write_json(result)
@@ -66,13 +68,13 @@ class Command(WorkspaceCommand):
             self.remark_on(result, settings.top)
 
     def write_text(self, result: dict[str, Any]) -> None:
-        self.stdout.write(" · ".join(filter(None, [result["song"] or result["song_id"], result["singer"]])))
+        self.stdout.write(one_line(" · ".join(filter(None, [result["song"] or result["song_id"], result["singer"]]))))
         for place, tip in enumerate(result["tips"], 1):
-            self.stdout.write(f"{place:4}. {tip['text']}  [{BY_NUMBER[tip['criterion']].name}]")
+            self.stdout.write(f"{place:4}. {one_line(tip['text'])}  [{BY_NUMBER[tip['criterion']].name}]")
         self.stdout.write("")
 
     def remark_on(self, result: dict[str, Any], top: int) -> None:
-        name = result["song"] or result["song_id"]
+        name = one_line(result["song"] or result["song_id"])
         if unread := result["unranked_languages"]:
             counts = ", ".join(f"{language}: {count}" for language, count in unread.items())
             self.say(f"{name}: reviews in a language that the model does not know were not ranked ({counts}).")
