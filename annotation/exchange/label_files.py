@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from annotation.criteria import find_criterion, names_listed
 from annotation.stats.table import FIELDS as AGREEMENT_FIELDS
 from corpus.files import limits
-from corpus.files.cells import cell_text, parse_count
+from corpus.files.cells import cell_text, parse_count, parse_id
 from corpus.files.columns import REVIEW_FIELDS
 from corpus.files.contents import Contents, as_text, load
 from corpus.files.documents import is_json, json_values
@@ -148,7 +148,7 @@ def _doccano_labels(example: dict[str, Any]) -> Any:
 
 
 def _row(number: int, cells: dict[str, str], annotator: str | None, names: list[Name]) -> LabelRow:
-    song = cells["song_id"].strip(), cells["song"].strip(), cells["singer"].strip()
+    song = parse_id(cells["song_id"]), cells["song"].strip(), cells["singer"].strip()
     likes = parse_count(cells["likes"])
     return LabelRow(number, song, cells["sentence"], likes and min(likes, limits.LIKES), annotator, names)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from annotation.criteria import find_criterion, parse_criteria, parse_tip
 from annotation.stats.ratings import Ratings, answer_code
+from corpus.files.cells import parse_id
 from corpus.files.columns import SONG_FIELDS, headings
 from corpus.files.headers import Fields
 from corpus.files.tables import read_table
@@ -56,7 +57,7 @@ def read_answers(source: Path | bytes, *, encoding: str = "", all_items: bool = 
             code = answer_code(is_tip, parse_criteria(cells["criteria"]) if is_tip else 0)
         except Refusal as refusal:
             raise Refusal("Row %(row)s: %(reason)s", row=number, reason=refusal) from None
-        song = (cells["song_id"],) if cells["song_id"] else (cells["song"], cells["singer"])
+        song = (song_id,) if (song_id := parse_id(cells["song_id"])) else (cells["song"], cells["singer"])
         key = (cells["item"], *song, cells["sentence"])
         codes[items.setdefault(key, len(items)), names.setdefault(cells["annotator"], len(names))] = code
         rows += 1

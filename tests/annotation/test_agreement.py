@@ -175,7 +175,7 @@ def test_the_command_reads_a_list_of_criteria_typed_without_quotes(command, plai
 def test_the_command_tells_apart_two_singers_songs_of_one_title(command):
     rows = "纸船,好听,甲,yes,阿南\n纸船,好听,乙,yes,阿南\n纸船,好听,甲,no,阿北\n纸船,好听,乙,no,阿北\n"
 
-    figures = command("song,sentence,annotator,tip,singer\n" + rows, "--json")
+    figures = command("song,sentence,annotator,tip,singer,song_id\n" + rows.replace("\n", ",NULL\n"), "--json")
 
     assert (figures["kappa"], figures["items"]) == (1, 2)
 

@@ -54,6 +54,15 @@ def test_a_table_of_answers_becomes_a_campaign_to_inspect(imported):
     assert (Song.objects.get().review_count, FilePart.objects.count()) == (1, 0)
 
 
+def test_song_ids_are_read_as_they_are_in_a_file_of_reviews(imported):
+    known = make_song("纸船", external_id="17")
+
+    imported({"a.csv": "song_id,song,sentence,tip\n17.0,纸船,雨停了,no\nNULL,晚风,灯亮了,no\nNULL,早安,天晴了,no\n"})
+
+    assert known.sentences.get().text == "雨停了"
+    assert set(Song.objects.values_list("external_id", "title")) == {("17", "纸船"), ("", "晚风"), ("", "早安")}
+
+
 def test_importing_labels_twice_stores_each_once(imported):
     assert [imported({"a.csv": TABLE})["changed"] for _ in range(2)] == [2, 0]
     assert [model.objects.count() for model in (Song, Sentence, Campaign, Item, Answer)] == [1, 1, 1, 1, 2]
