@@ -34,6 +34,12 @@ class SettingsForm(forms.Form):
         _("Quality floor"),
         _("A sentence whose chance of being a tip is lower is never proposed. Raise it for fewer, safer tips."),
     )
+    ready_floor = _number(
+        forms.FloatField,
+        "ready_floor",
+        _("Quality floor for ready sentences"),
+        _("For rows that were imported as ready sentences, and not cut from reviews."),
+    )
     formula = forms.ChoiceField(
         label=_("Formula"),
         choices=[(Formula.TUNED.value, _("Tuned (recommended)")), (Formula.PAPER.value, _("As in the GenTMS paper"))],

@@ -95,7 +95,8 @@ def _chosen_by_people(song: Song, languages: Collection[str]) -> list[Sentence]:
 
 
 def _sentences(rows: QuerySet[corpus.Sentence]) -> list[Sentence]:
-    return [Sentence(pk, text, likes or 0) for pk, text, likes in rows.values_list("pk", "text", "review__likes")]
+    values = rows.values_list("pk", "text", "review__likes", "review__ready_made")
+    return [Sentence(pk, text, likes or 0, ready) for pk, text, likes, ready in values]
 
 
 def _topics(ranking: Ranking) -> list[dict[str, Any]]:

@@ -17,6 +17,7 @@ class Line(NamedTuple):
 
     text: str
     likes: int
+    ready: bool = False
 
 
 class Style(NamedTuple):
@@ -35,6 +36,7 @@ class Candidate:
     typicality: float  # the same as a multiple of the average node's weight, which does not
     words: list[str]
     topics: list[float]
+    ready: bool = False
 
     @property
     def style(self) -> float:
@@ -58,7 +60,7 @@ def weigh(
     mixtures = topics.mixtures([worded[line.text] for line in lines]).round(4).tolist()
     nodes = float(copies.sum())
     candidates = [
-        Candidate(text, logit, criterion, content[text], content[text] * nodes, worded[text], mixture)
-        for (text, _), (logit, criterion), mixture in zip(lines, styles, mixtures, strict=True)
+        Candidate(text, logit, criterion, content[text], content[text] * nodes, worded[text], mixture, ready)
+        for (text, _, ready), (logit, criterion), mixture in zip(lines, styles, mixtures, strict=True)
     ]
     return candidates, topics

@@ -62,7 +62,7 @@ class Pipeline:
         best = sorted(scored[len(standing) :], key=lambda pair: (-pair[1].logit, pair[0].text))[:pool_size]
         kept = scored[: len(standing)] + best
         voices = chorus(known)
-        lines = [Line(sentence.text, sentence.likes) for sentence, _ in kept]
+        lines = [Line(sentence.text, sentence.likes, sentence.ready) for sentence, _ in kept]
         pool, topics = weigh(lines, [style for _, style in kept], lines_of(voices), self.settings)
         return Ranking([sentence for sentence, _ in kept], pool, topics, promising + voices, unread)
 

@@ -26,6 +26,7 @@ class Sentence(NamedTuple):
     key: int
     text: str
     likes: int
+    ready: bool = False
 
 
 def prepared(written: Iterable[tuple[int, str, int | None, bool]]) -> list[Review]:
@@ -100,4 +101,4 @@ def lines_of(reviews: Sequence[Review]) -> list[Line]:
 
 def as_they_are(reviews: Sequence[Review]) -> list[Sentence]:
     """Cutting, for ready reviews. A sentence has its review's key."""
-    return [Sentence(review.key, review.text, review.likes) for review in reviews]
+    return [Sentence(review.key, review.text, review.likes, True) for review in reviews]

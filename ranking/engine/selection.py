@@ -83,7 +83,8 @@ class Selection:
     def __init__(self, pool: Sequence[Candidate], settings: Settings, mix: Mix = MIX) -> None:
         self.pool = pool
         self.barred: list[str] = []
-        self.open = np.array([one.style >= settings.floor for one in pool], dtype=bool)
+        floors = [settings.ready_floor if one.ready else settings.floor for one in pool]
+        self.open = np.array([one.style for one in pool]) >= floors
         self.bars_copies = mix.diverse and settings.formula == Formula.TUNED
         self.echo = mix.echo if self.bars_copies else 0
         counts = _word_counts(pool)

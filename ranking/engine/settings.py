@@ -20,6 +20,7 @@ LIMITS = {
     "max_length": (1, 100),
     "top": (1, 1000),
     "floor": (0.0, 0.99),
+    "ready_floor": (0.0, 0.99),
 }
 
 
@@ -33,7 +34,8 @@ class Settings:
     min_length: int = 5
     max_length: int = 20
     top: int = 10
-    floor: float = 0.3  # the style probability below which a sentence is filler
+    floor: float = 0.6  # the style probability below which a sentence cut from a review is filler
+    ready_floor: float = 0.2  # the same for ready sentences, which someone has already cut and chosen
     thorough: bool = False  # give every review to the large models, not only the promising ones
 
     def __post_init__(self) -> None:

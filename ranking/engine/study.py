@@ -104,11 +104,11 @@ def experiments(songs: Sequence[tuple[Sequence[Judged], Sequence[Style]]], langu
     def figures(settings: Settings, mix: Mix = MIX) -> Figures:
         return measure(pools(settings.likes_base, settings.topics), settings, mix)
 
-    for settings in (Settings(), Settings(formula=Formula.PAPER, floor=0)):
+    for settings in (Settings(), Settings(formula=Formula.PAPER, ready_floor=0)):
         for variant, result in {
             "whole": figures(settings),
             "without content": figures(settings, replace(MIX, content=0)),
-            "without style": figures(replace(settings, alpha=0, floor=0)),
+            "without style": figures(replace(settings, alpha=0, ready_floor=0)),
             "without diversity": figures(settings, replace(MIX, diverse=False)),
         }.items():
             yield Result("ablation", settings.formula, variant, result)

@@ -56,6 +56,12 @@ def test_a_song_with_little_to_offer_gets_fewer_tips():
     assert picked(Selection([], Settings())) == []
 
 
+def test_a_ready_sentence_has_a_lower_floor_than_one_cut_from_a_review():
+    pool = [candidate("鼓点像雨落在铁皮屋顶", 0), replace(candidate("月亮陪着海浪", -1), ready=True)]
+
+    assert picked(Selection(pool, Settings())) == ["月亮陪着海浪"]
+
+
 def test_a_barred_text_takes_its_near_copies_with_it():
     selection = Selection([candidate("晚风把夏天吹成了一封长信", 3), candidate("鼓点像雨落在铁皮屋顶", 1)], Settings())
 

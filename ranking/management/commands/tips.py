@@ -35,6 +35,7 @@ class Command(WorkspaceCommand):
             ("min_length", int, "fewest characters in a tip"),
             ("max_length", int, "most characters in a tip"),
             ("floor", float, "the lowest style probability that a tip may have"),
+            ("ready_floor", float, "the same with --as-sentences"),
         ]:
             group.add_argument(f"--{name.replace('_', '-')}", type=kind, help=f"{meaning} ({getattr(usual, name)})")
         group.add_argument("--thorough", action="store_true", default=None, help="cut and score every review; slow")
