@@ -86,7 +86,7 @@ ADDRESSES = {
     "ranking:export_song": (CURATOR, "song", "format"),
     "ranking:models": (CURATOR,),
     "ranking:retrain": (CURATOR,),
-    "ranking:roll_back": (CURATOR,),
+    "ranking:roll_back": (CURATOR, "starter"),
     "ranking:promote": (CURATOR, "starter"),
     "ranking:audits": (CURATOR | INSPECTOR,),
     "ranking:settings": (CURATOR,),
