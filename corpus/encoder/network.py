@@ -1,6 +1,5 @@
 """The one network behind every model: a base encoder, a LoRA and a linear head. Imports torch."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -44,11 +43,6 @@ def additive_mask(mask: Tensor) -> Tensor:
     return (1.0 - mask[:, None, None, :].float()) * -1e4
 
 
-def save_weights(weights: Mapping[str, Tensor], file: Path) -> None:
-    # safetensors' own writer makes a file that only its owner may read.
-    file.write_bytes(save({name: weight.detach().half().cpu() for name, weight in weights.items()}))
-
-
 class Network(nn.Module):
     def __init__(self, card: Card, seed: int = 0) -> None:
         """The base model with an untrained adapter and head, on the best device."""
@@ -84,7 +78,9 @@ class Network(nn.Module):
 
     def save(self, folder: Path) -> None:
         self.card.write(folder)
-        save_weights(self.trained(), folder / WEIGHTS)
+        weights = {name: weight.detach().half().cpu() for name, weight in self.trained().items()}
+        # safetensors' own writer makes a file that only its owner may read.
+        (folder / WEIGHTS).write_bytes(save(weights))
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}

@@ -37,7 +37,7 @@ class Recipe(NamedTuple):
     lessons: int = 16_000
     batch: int = 16
     rate: float = 6e-4
-    stop_threshold: float = 0.4
+    stop_threshold: float = 0.3  # F1 peaks near half its own value, well below an even chance
 
 
 STARTER_RECIPE = Recipe()

@@ -18,7 +18,7 @@ def screen():
 
 
 def test_the_screen_agrees_with_its_style_model(screen):
-    assert screen.score(tiny_models.VIVID).min() > screen.score(tiny_models.DULL).max()
+    assert screen.score(tiny_models.VIVID, "", "").min() > screen.score(tiny_models.DULL, "", "").max()
 
 
 def test_the_screen_estimates_the_logits_of_texts_that_it_has_not_seen(tmp_path):
@@ -26,7 +26,7 @@ def test_the_screen_estimates_the_logits_of_texts_that_it_has_not_seen(tmp_path)
     texts = ["".join(chance.choices("月光晚风打卡点赞", k=chance.randint(5, 12))) for _ in range(4000)]
     logits = np.array([2 * ("月光" in text) - len(text) / 4 for text in texts], dtype=np.float32)
     train_screen(texts[:3500], logits[:3500], tmp_path)
-    assert np.abs(Screen(tmp_path).score(texts[3500:]) - logits[3500:]).mean() < logits.std() / 3
+    assert np.abs(Screen(tmp_path).score(texts[3500:], "", "") - logits[3500:]).mean() < logits.std() / 3
 
 
 def test_the_second_round_of_distillation_goes_to_the_promising_texts(tmp_path, monkeypatch):
@@ -45,13 +45,15 @@ def test_the_second_round_of_distillation_goes_to_the_promising_texts(tmp_path, 
 
 @given(st.lists(st.text(st.characters(), max_size=60), max_size=6))
 def test_any_text_gets_the_score_that_it_would_get_alone(screen, texts):
-    np.testing.assert_allclose(screen.score(texts), [screen.score([text])[0] for text in texts], atol=1e-4)
+    np.testing.assert_allclose(
+        screen.score(texts, "", ""), [screen.score([text], "", "")[0] for text in texts], atol=1e-4
+    )
 
 
 def test_a_long_list_keeps_its_order(screen):
     texts = [*tiny_models.VIVID, *tiny_models.DULL[:3]]
-    np.testing.assert_allclose(screen.score(texts * 500), np.tile(screen.score(texts), 500), atol=1e-4)
+    np.testing.assert_allclose(screen.score(texts * 500, "", ""), np.tile(screen.score(texts, "", ""), 500), atol=1e-4)
 
 
 def test_traditional_characters_score_as_simplified_ones_do(screen):
-    assert screen.score(["願你被世界溫柔以待"]) == screen.score(["愿你被世界温柔以待"])
+    assert screen.score(["願你被世界溫柔以待"], "", "") == screen.score(["愿你被世界温柔以待"], "", "")

@@ -64,10 +64,13 @@ def test_a_handful_of_contrary_labels_does_not_wreck_the_model(tmp_path):
     assert Card.read(tmp_path).songs == ["反调", "早安|小林", "晚风|小林"]
 
 
-def test_many_labels_change_the_models_mind(tmp_path):
-    train_style(contrary(copies=150), tmp_path, start=tiny_models.style(), recipe=QUICK)
-    assert score(tmp_path, DULL).logit.mean() > 0 > score(tmp_path, VIVID).logit.mean()
-    assert Screen(tmp_path).score(DULL).mean() > Screen(tmp_path).score(VIVID).mean()
+@pytest.mark.parametrize("step", [1, -1])
+def test_many_labels_teach_the_model_and_its_screen_a_new_taste(tmp_path, step):
+    liked, disliked = [tiny_models.OPENINGS, tiny_models.ENDINGS][::step]
+    examples = [Example(text, "", "", "新歌", text in liked) for text in liked + disliked] * 100
+    train_style(examples, tmp_path, start=tiny_models.style(), recipe=QUICK)
+    assert prefers(tmp_path, liked, disliked)
+    assert Screen(tmp_path).score(liked, "", "").mean() > Screen(tmp_path).score(disliked, "", "").mean()
 
 
 def test_examples_of_no_weight_teach_nothing(tmp_path):

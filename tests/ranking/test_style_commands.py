@@ -37,7 +37,7 @@ def test_a_table_in_the_layout_of_mtips_becomes_examples(labels):
 def test_the_command_writes_a_model_that_records_its_songs(labels, tmp_path):
     train(tmp_path / "style", labels)
     assert Card.read(tmp_path / "style").songs == ["s2", "晚风|小林"]
-    assert Screen(tmp_path / "style").score(["月光"]).shape == (1,)
+    assert Screen(tmp_path / "style").score(["月光"], "", "").shape == (1,)
 
 
 def test_averaging_writes_the_scores_that_evaluate_reads(labels, tmp_path):
