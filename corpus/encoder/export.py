@@ -28,7 +28,7 @@ def export(folder: Path, out: Path) -> None:
         torch.onnx.export(
             network,
             tuple(map(torch.from_numpy, example)),
-            graph,  # type: ignore[arg-type]
+            graph,
             input_names=list(Batch._fields),
             output_names=["vectors", "outputs"],
             dynamic_axes={name: {0: "texts", 1: "tokens"} for name in Batch._fields},

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 
@@ -57,4 +58,4 @@ def _balanced_accuracy(segmenter: Segmenter, paragraphs: Sequence[str]) -> float
         for at, mark in answer.items():
             stop = chances[at, STOP] >= segmenter.threshold
             right.setdefault(mark, []).append(mark == (STOP if stop else chances[at, :STOP].argmax()))
-    return float(np.mean([np.mean(hits) for hits in right.values()] or [0]))
+    return fmean(map(fmean, right.values())) if right else 0
