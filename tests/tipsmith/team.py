@@ -147,7 +147,9 @@ class Team:
         reviews = read_reviews("评论内容\n旧车票还记得回家的方向".encode(), "reviews.csv")
         imported = submit_reviews(reviews, f"评论{typed}.csv", curator, song)
         answers = "song,sentence,annotator,tip,criteria\n别处,雪落下来世界就安静了,甲,yes,5"
-        label_job = submit_labels([read_labels(answers.encode(), "answers.csv")], inspector, {}, campaign=f"别处{typed}")
+        label_job = submit_labels(
+            [read_labels(answers.encode(), "answers.csv")], inspector, {}, campaign=f"别处{typed}"
+        )
         run_here(Job.objects.all())
         impression = save_impression(f"夏夜{typed}", Query(f"夏天的夜晚{typed}"), curator)
         mark(impression, sentences[0], True, curator)
