@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from annotation.verdicts import decided_verdicts
 from corpus.models import Sentence
 
@@ -28,5 +30,11 @@ def wordings_judged_tips(song_id: int) -> set[int]:
 
 def retired_wordings(song_id: int, wordings: Collection[int]) -> set[int]:
     """Those of these fingerprints whose sentence an inspector has excluded or cut again."""
-    retired = Sentence.objects.filter(song=song_id, fingerprint__in=wordings, is_retired=True)
+    # Cutting again may only trim a mark, which leaves the wording as it was.
+    successor = Sentence.objects.filter(
+        review=OuterRef("review"), fingerprint=OuterRef("fingerprint"), is_retired=False
+    )
+    retired = Sentence.objects.filter(
+        ~Exists(successor.filter(pk__gt=OuterRef("pk"))), song=song_id, fingerprint__in=wordings, is_retired=True
+    )
     return set(retired.values_list("fingerprint", flat=True))

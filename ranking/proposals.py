@@ -43,7 +43,7 @@ def selection_from(run: Run) -> Selection:
     """The run's pool, ready to pick from, without the sentences that have since been retired or deleted."""
     selection = Selection([Candidate(**entry["candidate"]) for entry in run.pool], Settings(**run.settings))
     retired = retired_wordings(run.song_id, [entry["fingerprint"] for entry in run.pool])
-    stored = Sentence.objects.filter(pk__in=[entry["sentence"] for entry in run.pool])
+    stored = Sentence.objects.filter(pk__in=[entry["sentence"] for entry in run.pool], is_retired=False)
     present = set(stored.values_list("pk", flat=True))
     for index, entry in enumerate(run.pool):
         if entry["fingerprint"] in retired or entry["sentence"] not in present:
@@ -128,20 +128,21 @@ def follow_judgements(song_id: int, wordings: Collection[int]) -> list[int]:
     """
     hold(song_id)
     judged = judgements_of(song_id, wordings)
-    tips = list(Tip.objects.filter(song_id=song_id, fingerprint__in=wordings))
-    retired = retired_wordings(song_id, [tip.fingerprint for tip in tips])
+    tips = list(Tip.objects.filter(song_id=song_id, fingerprint__in=wordings).select_related("sentence"))
+    at_stake = [*(tip.fingerprint for tip in tips), *(wording for wording, one in judged.items() if one.is_tip)]
+    retired = retired_wordings(song_id, at_stake) if at_stake else set()
     leaving = []
     for tip in tips:
         judgement = judged.pop(tip.fingerprint, None)
         if tip.state != Tip.State.PROPOSED:
             continue
-        if tip.fingerprint in retired or (judgement and not judgement.is_tip):
+        if tip.sentence.is_retired or tip.fingerprint in retired or (judgement and not judgement.is_tip):
             leaving.append(tip)
         elif judgement and tip.origin == Tip.Origin.MODEL:
             Tip.objects.filter(pk=tip.pk).update(origin=Tip.Origin.VERDICT)
         elif not judgement and tip.origin == Tip.Origin.VERDICT and not tip.steps.exists():
             leaving.append(tip)
-    if chosen := [judgement.sentence_id for judgement in judged.values() if judgement.is_tip]:
+    if chosen := [one.sentence_id for wording, one in judged.items() if one.is_tip and wording not in retired]:
         leaving += _propose_judged(song_id, chosen)
     if leaving:
         Step.objects.filter(tip__in=leaving).delete()

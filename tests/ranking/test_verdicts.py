@@ -65,5 +65,6 @@ def test_a_sentence_that_an_inspector_excludes_is_replaced_under_any_copy(song):
     item = create_campaign("清理", [make_person("annotator")], inspector, sentences=sentences).items.get()
 
     exclude(item, item.version, inspector)
+    judge(make_sentence(song, f"{LINES[0]}。"), True)
 
     assert listed(song) == [LINES[10], *LINES[1:10]]
