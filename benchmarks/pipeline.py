@@ -29,6 +29,10 @@ Song = Sequence[ReviewRow]
 
 ORDINARY, BIG = range(700, 2000), 30_000
 ADDED = 100
+# A child inherits its parent's peak memory, so a small process stands between this one and the command.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def top_ten(reader: Reader, song: Song, settings: Settings) -> tuple[set[str], set[str]]:
@@ -59,12 +63,8 @@ def written(songs: Sequence[Song], path: Path) -> str:
 def command(*arguments: str) -> tuple[float, float]:
     """Seconds and peak megabytes."""
     started = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    child = subprocess.Popen([sys.executable, "-m", "tipsmith", *arguments], stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"tipsmith {arguments[0]} failed.")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    kilobytes = subprocess.check_output([sys.executable, "-c", PEAK, sys.executable, "-m", "tipsmith", *arguments])
+    return time.perf_counter() - started, int(kilobytes) / 1024
 
 
 def seconds_to_rank(reviews: Song, path: Path) -> float:
