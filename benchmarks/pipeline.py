@@ -8,17 +8,14 @@ Songs of about 1,000 reviews are timed with the models loaded, as the yardstick 
 
 import argparse
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-import django
-
+from benchmarks.harness import command, workspace
 from corpus.files.reviews import ReviewRow, read_reviews
 from ranking.engine.reader import Reader
 from ranking.engine.reviews import prepared
@@ -58,13 +55,6 @@ def written(songs: Sequence[Song], path: Path) -> str:
             values = {"song_id": row.song.song_id, "song": row.song.title, "text": row.text, "likes": row.likes}
             print(json.dumps(values), file=file)
     return str(path)
-
-
-def command(*arguments: str) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    started = time.perf_counter()
-    kilobytes = subprocess.check_output([sys.executable, "-c", PEAK, sys.executable, "-m", "tipsmith", *arguments])
-    return time.perf_counter() - started, int(kilobytes) / 1024
 
 
 def seconds_to_rank(reviews: Song, path: Path) -> float:
@@ -121,10 +111,8 @@ def main() -> None:
     parser.add_argument("--timed", type=int, default=3, help="songs to time side by side")
     parser.add_argument("--full-big", action="store_true", help="also run the big songs without the cascade; slow")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(TIPSMITH_DATA=scratch, DJANGO_SETTINGS_MODULE="tipsmith.settings")
-        django.setup()
-        measure(options, Path(scratch))
+    with workspace() as scratch:
+        measure(options, scratch)
 
 
 if __name__ == "__main__":
