@@ -5,7 +5,7 @@ from retrieval.engine.feedback import refine
 from retrieval.engine.method import unit
 
 QUERY, WANTED, UNWANTED = np.eye(3, dtype=np.float32)
-GOOD, BAD = unit(np.array([QUERY + WANTED, 2 * QUERY + UNWANTED]))
+GOOD, BAD = unit(np.array([QUERY + WANTED, 1.1 * QUERY + UNWANTED]))
 
 
 def rows(vector, count):
