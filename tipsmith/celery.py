@@ -16,9 +16,9 @@ sqlalchemy.Transport.polling_interval = 0.2
 app = Celery("tipsmith", broker=settings.BROKER_URL, fixups=[])
 app.conf.update(
     task_ignore_result=True,
-    # Together these keep a busy worker from holding a job that an idle one could take.
-    task_acks_late=True,
-    worker_prefetch_multiplier=1,
+    # With a limit, one acknowledgement lost in a broker outage uses it up and the worker never reads again.
+    # No limit is needed: the solo pool runs each message before it fetches the next.
+    worker_prefetch_multiplier=0,
     # A publisher gives up at once, since the sweep delivers what it could not. A worker waits for the broker.
     task_publish_retry=False,
     broker_transport_options={"max_retries": 0},
