@@ -155,11 +155,11 @@ def test_nothing_acknowledged_is_lost_whatever_is_killed(machine, client_for, tm
             stop.set()
             for labeller in labellers:
                 labeller.join()
-        wait_for(settled, 300)
+        wait_for(settled)
         for failed in Job.objects.filter(state="failed"):
             assert "The worker stopped 5 times" in failed.error_message
             assert curator.insist(f"/jobs/{failed.pk}/retry/").ok
-        wait_for(settled, 300)
+        wait_for(settled)
         found = curator.get(
             f"{server.url}/search/results/", params={"q": "夏夜的风", "song": Song.objects.latest("pk").pk}
         )
@@ -187,7 +187,7 @@ def test_two_workers_on_two_machines_share_200_songs_with_no_duplicate_and_no_ga
             running.enter_context(machine(name).running("worker"))
         wait_for(lambda: Worker.objects.count() == 2)
         submit_reviews(read_reviews(reviews_csv([f"歌{n}" for n in range(200)], 12), "many.csv"), "many.csv", None)
-        wait_for(settled, 300)
+        wait_for(settled)
     ranked = Job.objects.filter(kind="ranking.rank")
     songs = sorted(Song.objects.values_list("pk", flat=True))
     assert len(songs) == 200
