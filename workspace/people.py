@@ -6,8 +6,10 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from axes.utils import reset as forget_failed_sign_ins
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from workspace.audit import audit
@@ -49,6 +51,11 @@ def offer_reset(person: Person, by: Person | None) -> str:
     Invitation.objects.filter(person=person).delete()
     audit(by, "Made a password link for %(name)s.", name=person)
     return _issue(RESET_LIFE, person=person, created_by=by)
+
+
+def link_to(secret: str, origin: str) -> str:
+    """The link for an invitation or a reset. `origin` serves when the workspace has no public address."""
+    return (settings.PUBLIC_URL or origin) + reverse("workspace:join", args=[secret])
 
 
 def invitation_for(secret: str) -> Invitation:

@@ -1,10 +1,8 @@
 """The admin's pages for people and tokens."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -24,8 +22,7 @@ def _people_page(request: Request, form: RolesForm, secret: str = "", person: Pe
         "link_for": person,
     }
     if secret:
-        path = reverse("workspace:join", args=[secret])
-        context["link"] = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+        context["link"] = people.link_to(secret, f"{request.scheme}://{request.get_host()}")
     return render(request, "workspace/people.html", context)
 
 

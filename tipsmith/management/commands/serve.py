@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connection
-from django.urls import reverse
 
 from tipsmith.supervisor import Child, supervise
 from workspace import people
@@ -50,7 +49,7 @@ class Command(WorkspaceCommand):
         url = settings.PUBLIC_URL or f"http://{'localhost' if everywhere else address}:{port}"
         self.stdout.write(f"Tipsmith is at {url}/ with its data in {settings.DATA}. Ctrl-C stops it.")
         if secret := people.invite_first_admin():
-            link = url + reverse("workspace:join", args=[secret])
+            link = people.link_to(secret, url)
             self.stdout.write(f"Open this link once to create the first admin:\n\n    {link}\n\n")
         self.stdout.flush()
         connection.close()

@@ -1,9 +1,6 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
-from django.urls import reverse
-
 from workspace import people
 from workspace.commands import WorkspaceCommand
 from workspace.errors import Refusal
@@ -25,4 +22,4 @@ class Command(WorkspaceCommand):
             secret = people.offer_reset(person, None)
         else:
             raise Refusal("Nobody is called %(name)s.", name=reset)
-        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reverse("workspace:join", args=[secret]))
+        self.stdout.write(people.link_to(secret, "http://127.0.0.1:8000"))
