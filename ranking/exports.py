@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Case, F, QuerySet, When
 
-from annotation.blindness import is_hidden
+from ranking.judgements import yet_to_label
 from ranking.models import Tip
 from workspace.models import Person
 
@@ -26,5 +26,5 @@ COLUMNS = {
 
 def tip_rows(tips: QuerySet[Tip], reader: Person) -> Iterator[tuple[object, ...]]:
     """The model's suggestion is left out where the reader has yet to label the sentence."""
-    shown = tips.annotate(shown_criterion=Case(When(is_hidden(reader), then=None), default=F("criterion")))
+    shown = tips.annotate(shown_criterion=Case(When(yet_to_label(reader), then=None), default=F("criterion")))
     return shown.values_list(*COLUMNS.values()).iterator()

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
+from annotation.blindness import open_to
 from annotation.verdicts import decided_verdicts
 from corpus.models import Sentence
+from workspace.models import Person
 
 
 class Judgement(NamedTuple):
@@ -26,6 +28,13 @@ def judgements_of(song_id: int, wordings: Collection[int]) -> dict[int, Judgemen
 def wordings_judged_tips(song_id: int) -> set[int]:
     verdicts = decided_verdicts().filter(sentence__song=song_id, is_tip=True)
     return set(verdicts.values_list("sentence__fingerprint", flat=True))
+
+
+def yet_to_label(person: Person) -> Exists:
+    """A condition on tips: the person may still be asked about its wording, and so must not see its scores."""
+    # A join would have SQLite go through the whole campaign for each tip.
+    alike = Sentence.objects.filter(song=OuterRef(OuterRef("song")), fingerprint=OuterRef(OuterRef("fingerprint")))
+    return Exists(open_to(person).filter(sentence__in=alike))
 
 
 def retired_wordings(song_id: int, wordings: Collection[int]) -> set[int]:

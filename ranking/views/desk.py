@@ -5,12 +5,11 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotation.blindness import open_to
 from annotation.criteria import from_mask
 from corpus.models import Song
 from ranking import desk
 from ranking.forms import TipActionForm
-from ranking.judgements import Judgement, judgements_of
+from ranking.judgements import Judgement, judgements_of, yet_to_label
 from ranking.models import Run, Step, Tip
 from ranking.preferences import current_settings
 from ranking.proposals import standing_tips
@@ -76,17 +75,15 @@ def _carry_out(
 
 
 def _context(request: Request, song: Song, current: str) -> dict[str, Any]:
-    tips = list(song.tips.select_related("sentence__review", "version", "decided_by").order_by("position", "pk"))
+    shown = song.tips.select_related("sentence__review", "version", "decided_by")
+    tips = list(shown.annotate(blind=yet_to_label(request.user)).order_by("position", "pk"))
     standing = [tip for tip in tips if tip.state != Tip.State.REJECTED]
     proposed = [tip for tip in standing if tip.state == Tip.State.PROPOSED]
-    wordings = [tip.fingerprint for tip in standing]
-    judged = judgements_of(song.pk, wordings)
-    to_label = open_to(request.user).filter(sentence__in=song.sentences.filter(fingerprint__in=wordings))
-    hidden = set(to_label.values_list("sentence__fingerprint", flat=True))
+    judged = judgements_of(song.pk, [tip.fingerprint for tip in standing])
     run = Run.objects.filter(song=song).defer("used").first()
     return {
         "song": song,
-        "rows": [_row(tip, judged.get(tip.fingerprint), tip.fingerprint in hidden) for tip in standing],
+        "rows": [_row(tip, judged.get(tip.fingerprint), tip.blind) for tip in standing],
         "current": next((tip for tip in standing if str(tip.pk) == current), next(iter(proposed or standing), None)),
         "undecided": len(proposed),
         "approved": [tip for tip in standing if tip.state == Tip.State.APPROVED],

@@ -77,10 +77,10 @@ def test_a_curator_who_has_yet_to_label_a_sentence_does_not_see_its_scores(song,
     page = client.get(f"/desk/{song.pk}/").text
 
     assert (page.count("its scores are hidden"), page.count("Its chance of being a tip")) == (2, 8)
-    for line in LINES[:2]:
+    for line in [*LINES[:2], LINES[5]]:
         desk.decide(tip_of(line), "approved", client.person)
     exported = client.get("/desk/tips.jsonl").getvalue().splitlines()
-    assert [json.loads(line)["criterion"] for line in exported] == [None, 5]
+    assert [json.loads(line)["criterion"] for line in exported] == [None, 5, None]
 
 
 def test_the_download_holds_approved_tips_only_and_no_formula(song, client_for):

@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from annotation.blindness import is_hidden
 from corpus.downloads import download
 from corpus.models import Sentence, Song
 from ranking import desk
 from ranking.exports import COLUMNS, tip_rows
 from ranking.feed import approved_tips
+from ranking.judgements import yet_to_label
 from ranking.models import Tip
 from ranking.scheduling import rank_later
 from tipsmith.api.access import Call
@@ -93,7 +93,7 @@ class ExportedTips(Input):
 
 def _tips(request: Call) -> QuerySet[Tip]:
     tips = Tip.objects.select_related("sentence__review", "version", "decided_by").defer("version__report")
-    return tips.annotate(is_hidden=is_hidden(request.user))
+    return tips.annotate(is_hidden=yet_to_label(request.user))
 
 
 def shown(request: Call, tip: Tip) -> Tip:
