@@ -21,7 +21,6 @@ def export(folder: Path, out: Path) -> None:
         if isinstance(module, LoraLayer):
             module.merge()
             network.set_submodule(name, module.get_base_layer())
-    network.encoder.set_attn_implementation("eager")
     example = pad(network.tokenizer.encode_batch(["a", "a b c"]))
     graph = io.BytesIO()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():

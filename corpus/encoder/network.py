@@ -20,8 +20,6 @@ ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 # Leaving out a base model's last layers and its own head is deliberate, and would be reported weight by weight.
 logging.set_verbosity_error()
 logging.disable_progress_bar()
-# cuDNN builds a plan for each shape of batch, and batches sorted by length seldom share one.
-torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def best_device() -> torch.device:
@@ -55,7 +53,10 @@ class Network(nn.Module):
         config.num_hidden_layers = min(card.layers or config.num_hidden_layers, config.num_hidden_layers)
         self.card = card
         self.tokenizer = load_tokenizer(base, card.max_tokens)
-        self.encoder = AutoModel.from_pretrained(base, config=config, add_pooling_layer=False, dtype=torch.float32)
+        # Plain attention can be exported, and on texts this short a CPU trains it faster than the fused kernel.
+        self.encoder = AutoModel.from_pretrained(
+            base, config=config, add_pooling_layer=False, dtype=torch.float32, attn_implementation="eager"
+        )
         if card.rank:
             lora = LoraConfig(r=card.rank, lora_alpha=2 * card.rank, target_modules=["query", "key", "value", "dense"])
             inject_adapter_in_model(lora, self.encoder)

@@ -38,12 +38,13 @@ def fit(
     loss: Callable[[Step], Tensor],
     rate: float,
     progress: Progress = quietly,
+    dropout: bool = True,
 ) -> None:
     """One AdamW update for each step; the rate warms up over the first tenth, then falls to zero."""
     weights = [weight for weight in network.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(weights, lr=rate, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 10, len(steps))
-    network.train()
+    network.train(dropout)
     for done, step in enumerate(steps, 1):
         loss(step).backward()
         nn.utils.clip_grad_norm_(weights, 1.0)
