@@ -17,21 +17,23 @@ from corpus.text.cleaning import clean, fingerprint
 
 LABELS = Path(__file__).parent.parent / "starter" / "raw-labels.csv"
 
-NEVER, BLAND, PUBLISHABLE = range(3)
+BEST_GRADE = 9
 
 _MOST_CLAUSES = 4
 _SHORTEST, _LONGEST = 5, 20
 
 
 class LabelledSentence(NamedTuple):
-    """`grade` is NEVER, BLAND or PUBLISHABLE; only a publishable sentence has a criterion."""
+    """Two grades from 0 to BEST_GRADE, as the model card defines them."""
 
     song_id: str
     title: str
     singer: str
     text: str
-    grade: int
-    criterion: int | None
+    tip: int
+    publishable: int
+    criterion: int | None  # none for a poor sentence
+    accepted: bool | None  # at a second reading, which only promising sentences had
 
 
 def digest(text: str) -> str:
@@ -65,4 +67,6 @@ def labelled_sentences(reviews: Iterable[Mapping[str, Any]], labels: Path = LABE
             if found := of_song.pop(digest(fingerprint(text)), None):
                 criterion = int(found["criterion"]) if found["criterion"] else None
                 title, singer = review["song"] or "", review["singer"] or ""
-                yield LabelledSentence(review["song_id"], title, singer, text, int(found["grade"]), criterion)
+                grades = int(found["tip"]), int(found["publishable"])
+                accepted = found["accepted"] == "1" if found["accepted"] else None
+                yield LabelledSentence(review["song_id"], title, singer, text, *grades, criterion, accepted)

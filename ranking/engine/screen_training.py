@@ -11,6 +11,7 @@ from sklearn.linear_model import Ridge
 from corpus.encoder.runtime import Runtime
 from corpus.encoder.training import Progress, part
 from ranking.engine.screen import WEIGHTS, Screen, features
+from ranking.engine.style import read_outputs
 
 ROUND = 35_000  # texts that the style model scores in each of the two rounds of distillation
 PENALTY = 0.15
@@ -30,7 +31,7 @@ def distil_screen(model: Runtime, inputs: Sequence[str], out: Path, progress: Pr
 def logits_of(model: Runtime, inputs: Sequence[str], progress: Progress) -> np.ndarray:
     logits = np.empty(len(inputs), dtype=np.float32)
     for start in range(0, len(inputs), _CHUNK):
-        logits[start : start + _CHUNK] = model.pooled(inputs[start : start + _CHUNK])[1][:, 0]
+        logits[start : start + _CHUNK] = read_outputs(model.pooled(inputs[start : start + _CHUNK])[1])[0]
         progress(min(1, (start + _CHUNK) / len(inputs)))
     return logits
 

@@ -14,6 +14,10 @@ from corpus.encoder.runtime import Runtime
 from corpus.encoder.tokens import plain
 
 NAME_CHARACTERS = 40
+# A network's outputs: the log-odds of being a tip, one for each criterion, and in some, of being fit to publish.
+CRITERIA, FITNESS = slice(1, 9), 9
+OUTPUTS = 9
+JUDGES = slice(0, None, FITNESS)  # the first, and the last if it is there
 
 
 class Styles(NamedTuple):
@@ -39,8 +43,12 @@ class StyleModel:
 
 
 def read_outputs(outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The logits and the likeliest criteria in the network's outputs."""
-    return outputs[:, 0], outputs[:, 1:].argmax(1) + 1
+    """The log-odds of passing every judge, and the likeliest criteria.
+
+    Among a song's best raw sentences nearly all look like tips, so the product lets fitness decide between them.
+    """
+    log_chance = -np.logaddexp(0, -outputs[:, JUDGES].astype(np.float64)).sum(axis=1)
+    return log_chance - np.log(-np.expm1(log_chance)), outputs[:, CRITERIA].argmax(1) + 1
 
 
 def model_input(text: str, title: str, singer: str) -> str:

@@ -1,5 +1,6 @@
 """What the style model learns from: labelled sentences, and the sentences of raw reviews for its screen."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,11 +11,12 @@ from corpus.encoder.sources import Songs, song_key
 from corpus.files.columns import REVIEW_FIELDS
 from corpus.files.tables import read_table
 from corpus.text.language import language_of
-from ranking.engine.raw_labels import BLAND, NEVER, PUBLISHABLE, labelled_sentences, possible_cuts
+from ranking.engine.raw_labels import BEST_GRADE, labelled_sentences, possible_cuts
 from ranking.engine.style import model_input
 from workspace.errors import Refusal
 
-GRADE_LABELS = {NEVER: 0.0, BLAND: 0.35, PUBLISHABLE: 1.0}
+# The two grades together say more about what an editor would publish than that grade alone.
+TIP_SHARE_OF_FITNESS = 0.3
 # A few songs have most of the reviews, and would otherwise set the tone.
 MOST_OF_A_SONG = 20_000
 
@@ -27,6 +29,8 @@ class Example(NamedTuple):
     label: float = 0.0  # 1 for a tip, 0 for none, or anything between
     criterion: int | None = None
     weight: float = 1.0
+    fitness: float = math.nan  # to be published as it stands, from 0 to 1, where that is known
+    accepted: bool | None = None  # at a second reading
 
 
 def model_inputs(examples: Sequence[Example]) -> list[str]:
@@ -59,8 +63,10 @@ def graded_examples(songs: Songs) -> Iterator[Example]:
         for song, reviews in songs.items()
         for review in reviews
     )
-    for song_id, title, singer, text, grade, criterion in labelled_sentences(rows):
-        yield Example(text, title, singer, song_key(song_id, title, singer), GRADE_LABELS[grade], criterion)
+    for song_id, title, singer, text, tip, publishable, criterion, accepted in labelled_sentences(rows):
+        fitness = (TIP_SHARE_OF_FITNESS * tip + (1 - TIP_SHARE_OF_FITNESS) * publishable) / BEST_GRADE
+        song = song_key(song_id, title, singer)
+        yield Example(text, title, singer, song, tip / BEST_GRADE, criterion, fitness=fitness, accepted=accepted)
 
 
 def unlabelled_examples(songs: Songs) -> Iterator[Example]:

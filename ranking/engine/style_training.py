@@ -1,7 +1,7 @@
 """Trains the style model and its screen. Imports torch."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,11 +19,10 @@ from corpus.encoder.tokens import pad
 from corpus.encoder.training import Progress, fit, part, quietly, shuffled_batches
 from corpus.text.language import language_of
 from ranking.engine.screen_training import logits_of, train_screen
+from ranking.engine.style import CRITERIA, JUDGES, OUTPUTS
 from ranking.engine.style_examples import Example, model_inputs
 from workspace.errors import Refusal
 
-OUTPUTS = 9  # the tip's logit, then one for each criterion
-CRITERION_WEIGHT = 0.6  # per sentence of a batch, of which about half have a criterion
 # With this many labels, retraining goes half of the way from the model that it starts from to the one that it fits.
 HALFWAY = 300
 KNOWN_LANGUAGE = 300  # labelled sentences, from which on the model may rank reviews in their language
@@ -35,6 +34,9 @@ class Recipe(NamedTuple):
     epochs: int = 2
     batch: int = 32
     rate: float = 4e-4
+    dropout: bool = True
+    criterion_weight: float = 0.6  # per sentence of a batch, of which about half have a criterion
+    seed: int = 0
 
 
 DEFAULT_RECIPE = Recipe()
@@ -75,19 +77,37 @@ def card_after(card: Card, examples: Sequence[Example]) -> Card:
     return replace(card, settings={**card.settings, "languages": sorted(languages)}, songs=sorted(songs))
 
 
-def learn_labels(network: Network, examples: Sequence[Example], recipe: Recipe, progress: Progress) -> None:
+def together(judges: Tensor, targets: Tensor) -> Tensor:
+    """The loss of the chance of passing every judge, which is what sentences are ranked by, against the label."""
+    log_chance, label = functional.logsigmoid(judges).sum(1), targets[:, 0]
+    return -(label * log_chance + (1 - label) * torch.log(-torch.expm1(log_chance)))
+
+
+def apart(judges: Tensor, targets: Tensor) -> Tensor:
+    """The loss of one judge against the label, and of the other against the fitness, each where it is known."""
+    targets = targets[:, : judges.shape[1]]
+    losses = functional.binary_cross_entropy_with_logits(judges, targets.nan_to_num(), reduction="none")
+    return (losses * ~targets.isnan()).sum(1)
+
+
+def learn_labels(
+    network: Network,
+    examples: Sequence[Example],
+    recipe: Recipe,
+    progress: Progress,
+    judged: Callable[[Tensor, Tensor], Tensor] = together,
+) -> None:
     """Eq. 5's classifier, with soft labels, and the criterion as a second task."""
     encodings = network.tokenizer.encode_batch_fast(model_inputs(examples))
-    labels = np.array([example.label for example in examples], dtype=np.float32)
+    targets = np.array([(example.label, example.fitness) for example in examples], dtype=np.float32)
     weights = np.array([example.weight for example in examples], dtype=np.float32)
     criteria = np.array([(example.criterion or 0) - 1 for example in examples])
 
     def loss(rows: np.ndarray) -> Tensor:
         outputs = network.run(pad([encodings[row] for row in rows]))[1]
-        label, criterion, weight = (network.tensor(values[rows]) for values in (labels, criteria, weights))
-        tip = functional.binary_cross_entropy_with_logits(outputs[:, 0], label, reduction="none")
-        why = functional.cross_entropy(outputs[:, 1:], criterion, ignore_index=-1, reduction="none")
-        return ((tip + CRITERION_WEIGHT * why) * weight).mean()
+        target, criterion, weight = (network.tensor(values[rows]) for values in (targets, criteria, weights))
+        why = functional.cross_entropy(outputs[:, CRITERIA], criterion, ignore_index=-1, reduction="none")
+        return ((judged(outputs[:, JUDGES], target) + recipe.criterion_weight * why) * weight).mean()
 
-    steps = shuffled_batches([len(encoding) for encoding in encodings], recipe.batch, recipe.epochs)
-    fit(network, steps, loss, recipe.rate, progress)
+    steps = shuffled_batches([len(encoding) for encoding in encodings], recipe.batch, recipe.epochs, recipe.seed)
+    fit(network, steps, loss, recipe.rate, progress, recipe.dropout)

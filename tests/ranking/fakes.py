@@ -34,7 +34,7 @@ CHATTER = [
         ["雨伞", "钥匙", "面包", "报纸", "杯子"],
     )
 ]
-LOGITS = {line: 8 - 0.5 * place for place, line in enumerate(LINES)}
+LOGITS = {line: 9 - 0.5 * place for place, line in enumerate(LINES)}
 
 
 def logit_of(text):

@@ -2,15 +2,7 @@ import csv
 import re
 
 from corpus.text.cleaning import fingerprint
-from ranking.engine.raw_labels import (
-    LABELS,
-    NEVER,
-    PUBLISHABLE,
-    LabelledSentence,
-    digest,
-    labelled_sentences,
-    possible_cuts,
-)
+from ranking.engine.raw_labels import LABELS, LabelledSentence, digest, labelled_sentences, possible_cuts
 
 
 def test_possible_cuts_have_a_tips_length_and_never_cross_a_full_stop():
@@ -26,21 +18,21 @@ def test_possible_cuts_have_a_tips_length_and_never_cross_a_full_stop():
 def test_a_label_finds_its_sentence_once_and_only_in_its_own_song(tmp_path):
     labels = tmp_path / "labels.csv"
     labels.write_text(
-        "song,sentence,grade,criterion\n"
-        f"{digest('a')},{digest(fingerprint('灯亮着，船没回'))},2,5\n"
-        f"{digest('a')},{digest(fingerprint('顺手点个赞吧'))},0,\n"
+        "song,sentence,tip,publishable,criterion,accepted\n"
+        f"{digest('a')},{digest(fingerprint('灯亮着，船没回'))},8,6,5,0\n"
+        f"{digest('a')},{digest(fingerprint('顺手点个赞吧'))},1,0,,\n"
     )
     reviews = [
         {"song_id": song_id, "song": "灯塔", "singer": None, "text": "灯亮着 船没回。顺手点个赞吧"} for song_id in "baa"
     ]
     assert list(labelled_sentences(reviews, labels)) == [
-        LabelledSentence("a", "灯塔", "", "灯亮着，船没回", PUBLISHABLE, 5),
-        LabelledSentence("a", "灯塔", "", "顺手点个赞吧", NEVER, None),
+        LabelledSentence("a", "灯塔", "", "灯亮着，船没回", 8, 6, 5, False),
+        LabelledSentence("a", "灯塔", "", "顺手点个赞吧", 1, 0, None, None),
     ]
 
 
-def test_the_shipped_labels_hold_no_text_and_give_each_publishable_sentence_a_criterion():
+def test_the_shipped_labels_hold_no_text():
     with LABELS.open(encoding="ascii", newline="") as file:
         _, *rows = csv.reader(file)
     assert rows
-    assert all(re.fullmatch(r"[0-9a-f]{10},[0-9a-f]{10},([01],|2,[1-8])", ",".join(row)) for row in rows)
+    assert all(re.fullmatch(r"[0-9a-f]{10},[0-9a-f]{10},[0-9],[0-9],[1-8]?,[01]?", ",".join(row)) for row in rows)

@@ -25,7 +25,7 @@ def test_a_tip_comes_with_its_review_its_reasons_and_its_model_version(song):
 
     assert listed(song) == LINES[:10]
     assert first.sentence.in_review == ("今天路过。", LINES[0], "")
-    assert (first.version.number, first.criterion, first.novelty, round(first.style, 4)) == (0, 5, 1, 0.9997)
+    assert (first.version.number, first.criterion, first.novelty, round(first.style, 4)) == (0, 5, 1, 0.9999)
     assert last.novelty < 1
     assert last.score < first.score
 

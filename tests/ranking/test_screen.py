@@ -35,7 +35,7 @@ def test_the_second_round_of_distillation_goes_to_the_promising_texts(tmp_path, 
 
     def pooled(inputs):
         asked.extend(inputs)
-        return None, np.array([[text.count("月")] for text in inputs])
+        return None, np.array([[text.count("月")] * 9 for text in inputs])
 
     monkeypatch.setattr(screen_training, "ROUND", 800)
     distil_screen(SimpleNamespace(pooled=pooled), texts, tmp_path, lambda share: None)

@@ -23,7 +23,7 @@ def test_a_tip_inside_another_or_nearly_copying_it_is_never_picked():
         candidate("晚风把夏天吹成了一封长信", 9),
         candidate("夏天吹成了一封长信", 8),
         candidate("晚風把夏天吹成了一封長信呀", 7),
-        candidate("鼓点像雨落在铁皮屋顶", 1),
+        candidate("鼓点像雨落在铁皮屋顶", 2),
     ]
 
     assert picked(Selection(pool, Settings())) == ["晚风把夏天吹成了一封长信", "鼓点像雨落在铁皮屋顶"]
@@ -63,7 +63,7 @@ def test_a_ready_sentence_has_a_lower_floor_than_one_cut_from_a_review():
 
 
 def test_a_barred_text_takes_its_near_copies_with_it():
-    selection = Selection([candidate("晚风把夏天吹成了一封长信", 3), candidate("鼓点像雨落在铁皮屋顶", 1)], Settings())
+    selection = Selection([candidate("晚风把夏天吹成了一封长信", 3), candidate("鼓点像雨落在铁皮屋顶", 2)], Settings())
 
     selection.bar("晚风把夏天吹成一封信")
 

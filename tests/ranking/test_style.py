@@ -1,11 +1,14 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 import torch
 
 from corpus.encoder.folder import WEIGHTS, Card
-from ranking.engine import style_averaging
+from corpus.text.likeness import alike
+from ranking.engine import style_averaging, style_priming
 from ranking.engine.screen import Screen
-from ranking.engine.style import StyleModel, model_input
+from ranking.engine.style import StyleModel, model_input, read_outputs
 from ranking.engine.style_averaging import train_averaged
 from ranking.engine.style_examples import Example
 from ranking.engine.style_training import KNOWN_LANGUAGE, Recipe, card_after, train_style
@@ -102,7 +105,7 @@ def test_each_song_is_scored_by_the_one_model_that_did_not_see_it_and_the_models
     titles = ["春", "夏", "秋", "冬"]
     examples = [Example(text, title, "", title, 1) for title in titles for text in VIVID[:2]]
 
-    def learn(network, taught, recipe, progress):
+    def learn(network, taught, *_):
         """Leaves a network that answers every sentence with the number of the song that it missed."""
         [missed] = set(titles) - {example.title for example in taught}
         torch.nn.init.zeros_(network.head.weight)
@@ -111,4 +114,69 @@ def test_each_song_is_scored_by_the_one_model_that_did_not_see_it_and_the_models
     monkeypatch.setattr(style_averaging, "learn_labels", learn)
     outputs = train_averaged(examples, [], [], tmp_path, cache=tiny_models.compiled(), base=str(tiny_models.base()))
     assert outputs[:, 0].tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
-    assert score(tmp_path, DULL[:1]).logit.tolist() == [1.5]
+    assert score(tmp_path, DULL[:1]).logit.tolist() == pytest.approx([1.5])
+
+
+@pytest.mark.parametrize(
+    ("tip", "fitness", "logit"), [(-60, [], -60), (2, [], 2), (60, [], 60), (0, [0], -np.log(3)), (60, [-2], -2)]
+)
+def test_a_sentence_has_the_odds_of_passing_every_judge_that_the_model_has(tip, fitness, logit):
+    outputs = np.array([[tip, 0, 0, 1, 0, 0, 0, 0, 0, *fitness]], dtype=np.float32)
+    assert [values.item() for values in read_outputs(outputs)] == pytest.approx([logit, 3])
+
+
+@pytest.fixture(scope="module")
+def two_judges(tmp_path_factory):
+    """People call every vivid line a tip, and the grades call the first two of them unfit to publish."""
+    folder = tmp_path_factory.mktemp("two-judges")
+    labelled = [example._replace(title=title) for title in "春夏秋冬" for example in tiny_models.examples(copies=8)]
+    graded = [
+        example._replace(title="雨", song="雨", fitness=float(fit), accepted=fit)
+        for example in tiny_models.examples(copies=40)
+        for fit in [example.text not in VIVID[:2]]
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        for module in style_priming, style_averaging:
+            patch.setattr(module, "PRIMING", QUICK._replace(epochs=8, dropout=False))
+        patch.setattr(style_averaging, "RUNS", 1)
+        patch.setattr(style_averaging, "ADAPTING", QUICK._replace(epochs=1, rate=1e-3))
+        train_averaged(labelled, graded, [], folder, cache=tiny_models.compiled(), base=str(tiny_models.base()))
+    return folder
+
+
+def test_a_tip_that_is_unfit_to_publish_ranks_low_for_the_model_and_its_screen(two_judges):
+    assert prefers(two_judges, VIVID[2:], VIVID[:2] + DULL)
+    assert Screen(two_judges).score(VIVID[2:], "", "").min() > Screen(two_judges).score(VIVID[:2], "", "").max()
+
+
+def test_a_teams_labels_can_overrule_either_judge(two_judges, tmp_path):
+    liked, disliked = [VIVID[0], DULL[0]], VIVID[2:4]
+    examples = [Example(text, "", "", "新歌", text in liked) for text in liked + disliked] * 400
+    train_style(examples, tmp_path, start=two_judges, recipe=QUICK)
+    assert prefers(tmp_path, liked, disliked)
+
+
+def test_priming_leaves_out_the_songs_that_are_to_be_scored(tmp_path, monkeypatch):
+    labelled = [Example(VIVID[0], title, "小林", title, 1) for title in "春夏秋冬"]
+    graded = [Example(DULL[0], "春", "阿青", "春"), Example(DULL[1], "雨", "阿青", "雨")]
+    taught = set()
+    for module in style_priming, style_averaging:
+        monkeypatch.setattr(module, "learn_labels", lambda _, some, *rest: taught.update(one.text for one in some))
+    train_averaged(labelled, graded, [], tmp_path, cache=tiny_models.compiled(), base=str(tiny_models.base()))
+    assert taught == {VIVID[0], DULL[1]}
+
+
+def test_the_finer_points_weigh_the_second_reading_and_garble_only_what_it_accepted():
+    good, nearly, poor = (Example(text, "", "", "雨", 0.8, 5, fitness=0.6) for text in (*VIVID[:2], DULL[0]))
+    finer = style_priming.finer_points(
+        [good._replace(accepted=True), nearly._replace(accepted=False), *[poor] * 5] * 10
+    )
+    assert Counter((one.text, one.fitness) for one in finer[:-3]) == {
+        (good.text, 0.8): 10,
+        (nearly.text, 0.3): 10,
+        (poor.text, 0.3): 4,
+    }
+    for one in finer[-3:]:
+        assert one.text != good.text
+        assert alike(one.text, good.text)
+        assert (one.fitness, one.criterion, np.isnan(one.label)) == (0.1, None, True)

@@ -22,7 +22,7 @@ from annotation.verdicts import Label, import_verdicts
 from corpus.files.reviews import read_reviews
 from corpus.importing.submitting import submit_reviews
 from corpus.models import Review, Sentence, Song
-from ranking.models import Run
+from ranking.models import Run, SavedSettings
 from ranking.scoring import reader_of
 from tests import tiny_models
 from tests.factories import make_person, make_sentence, make_song
@@ -198,6 +198,7 @@ def test_two_workers_on_two_machines_share_200_songs_with_no_duplicate_and_no_ga
 
 
 def test_a_job_without_its_model_fails_with_the_remedy_and_works_when_tried_again(machine, empty_hub):
+    SavedSettings.objects.create(values={"floor": 0})  # the tiny model is not sure of these lines
     submit_reviews(read_reviews(reviews_csv(["歌"], 12), "one.csv"), "one.csv", None)
     with machine("offline", TIPSMITH_STYLE="", **empty_hub).running("worker"):
         wait_for(settled)
