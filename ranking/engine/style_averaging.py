@@ -21,7 +21,7 @@ from corpus.encoder.training import Progress, part, quietly
 from ranking.engine.screen_training import distil_screen
 from ranking.engine.style import FITNESS, OUTPUTS
 from ranking.engine.style_examples import Example, model_inputs
-from ranking.engine.style_priming import PRIMING, finer_points, prime
+from ranking.engine.style_priming import PRIMING, prime
 from ranking.engine.style_training import Recipe, apart, card_after, learn_labels
 from workspace.errors import Refusal
 
@@ -53,17 +53,15 @@ def train_averaged(
     if len(folds) < FOLDS:
         raise Refusal("Cross-validation needs labels for at least %(count)s songs.", count=FOLDS)
     primed = Network(card)
-    if graded:
-        prime(primed, graded, part(progress, 0, 0.6))
+    finer = prime(primed, graded, part(progress, 0, 0.6)) if graded else []
     outputs = np.zeros((len(labelled), card.outputs), dtype=np.float32)
-    finer, networks = finer_points(graded), []
+    networks = []
     for fold in range(FOLDS):
         seen = [example for example in labelled if folds[_name(example)] != fold]
-        seeds = range(fold, FOLDS * RUNS, FOLDS)
         share = part(progress, 0.6 + 0.35 * fold / FOLDS, 0.6 + 0.35 * (fold + 1) / FOLDS)
         network = averaged(
-            adapted(primed, seen, finer, seed, part(share, run / RUNS, (run + 1) / RUNS))
-            for run, seed in enumerate(seeds)
+            adapted(primed, seen, finer, fold + FOLDS * run, part(share, run / RUNS, (run + 1) / RUNS))
+            for run in range(RUNS)
         )
         unseen = [row for row, example in enumerate(labelled) if folds[_name(example)] == fold]
         outputs[unseen] = Runtime.of(network).pooled(model_inputs([labelled[row] for row in unseen]))[1]

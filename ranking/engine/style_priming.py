@@ -15,10 +15,12 @@ POOR_SHARE = 0.2  # sentences not worth a second reading, for each that had one
 GARBLED_SHARE = 0.3  # of the sentences that were accepted
 
 
-def prime(network: Network, graded: Sequence[Example], progress: Progress) -> None:
+def prime(network: Network, graded: Sequence[Example], progress: Progress) -> list[Example]:
+    """Teach the grades, then their finer points. Returns the latter, to remind the network of later."""
     learn_labels(network, graded, PRIMING, part(progress, 0, 0.8), apart)
     if finer := finer_points(graded):
         learn_labels(network, finer, REFINING, part(progress, 0.8, 1), apart)
+    return finer
 
 
 def finer_points(graded: Sequence[Example]) -> list[Example]:
