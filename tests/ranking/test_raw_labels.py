@@ -31,8 +31,9 @@ def test_a_label_finds_its_sentence_once_and_only_in_its_own_song(tmp_path):
     ]
 
 
-def test_the_shipped_labels_hold_no_text():
+def test_the_shipped_labels_hold_no_text_and_give_each_publishable_sentence_a_criterion():
     with LABELS.open(encoding="ascii", newline="") as file:
         _, *rows = csv.reader(file)
     assert rows
     assert all(re.fullmatch(r"[0-9a-f]{10},[0-9a-f]{10},[0-9],[0-9],[1-8]?,[01]?", ",".join(row)) for row in rows)
+    assert all(criterion for _, _, _, publishable, criterion, _ in rows if int(publishable) >= 6)
