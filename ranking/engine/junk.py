@@ -43,6 +43,11 @@ _SUBJECTS = {
         r"|去死|[死吃]全家|吃屎|滚[吧蛋出开啊]|闭嘴|垃圾(?![桶堆箱])|恶心|有病[吧啊]|[依一][托坨]答辩|低人一等|唐氏|"
         + _LATIN.format("sb|tmd?|nmsl|cnm|mlgb|md|fuck[a-z]*|shit|bitch[a-z]*")
     ),
+    "harm": (
+        r"自[杀残](?!式)|割腕|(?<!年)轻生|寻死|安眠药|遗书|跳[楼海河江]|(?<![不树])上吊|不想活|活不下去|一了百了|(?<![梦思幻理])想去?死(?![你我他她在后])"
+        r"|(?:死|醒不过来|长眠).{0,8}解脱|想杀人|砍[人死]|[抛分]尸"
+    ),
+    "sex": r"约炮|(?<![推打离])开房|(?<![叫当看])做爱(?![做的情人你心])|" + _LATIN.format("g点"),
     "fan fight": (
         r"抄袭|黑子|黑粉|[喷杠][子精]|[勿别]喷|引战|招黑|拉踩|水军|控评|蹭热|碰瓷|洗白|饭圈|营销号|吊打|封杀|黑幕"
         r"|不爱听就|爱听不听|不喜欢就?别听"
@@ -84,7 +89,7 @@ _HALF_WIDTH = str.maketrans("（）", "()")
 
 
 def is_junk(sentence: str) -> bool:
-    """Whether the sentence begs, checks in, advertises, abuses, quarrels, is about the platform, or is a fragment."""
+    """Whether the sentence is on one of the barred subjects, or is a fragment."""
     text = simplified(sentence).lower()
     return bool(
         _DANGLING.match(text)
