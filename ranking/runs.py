@@ -20,7 +20,8 @@ from ranking.judgements import wordings_judged_tips
 from ranking.models import STYLE, Run, Tip
 from ranking.preferences import current_settings
 from ranking.proposals import follow_judgements, hold, pool_entry, renew, standing_tips, untouched
-from ranking.scoring import forget_scores, reader_of, scoring_context, styles_of
+from ranking.scheduling import scoring_context
+from ranking.scoring import forget_scores, reader_of, styles_of
 from workspace import versions
 from workspace.attempts import Attempt
 

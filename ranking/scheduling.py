@@ -1,9 +1,13 @@
 """When songs are ranked, and in which lane."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
+from django.conf import settings
+
+from corpus.encoder.folder import digest
 from corpus.models import Song
-from ranking.models import Run
+from ranking.models import STYLE, Run
 from workspace.jobs import enqueue
 from workspace.models import Job, Lane, Person
 
@@ -12,6 +16,13 @@ RANK, SCORE, RETRAIN = "ranking.rank", "ranking.score", "ranking.retrain"
 # Beyond this, several songs are a bulk import, which must not stand before a song that someone has just submitted.
 PROMPT_SONGS, PROMPT_REVIEWS = 12, 15_000
 SONGS_A_JOB = 25
+
+_digest = cache(digest)
+
+
+def scoring_context(song: Song) -> list[str]:
+    """What a song's stored scores depend on besides their version: an upgrade may change the starter itself."""
+    return [song.title, song.singer, _digest(settings.STARTERS[STYLE])]
 
 
 def rank_later(song_ids: Sequence[int], by: Person | None) -> list[Job]:
@@ -39,6 +50,14 @@ def rank_all_later(by: Person) -> None:
     """After a change of model or settings."""
     rank_later(list(Run.objects.values_list("song", flat=True)), by)
     score_later()
+
+
+def rank_outdated_later() -> None:
+    """After an upgrade that brought a new starter."""
+    runs = Run.objects.select_related("song").only("context", "song__title", "song__singer")
+    if outdated := [run.song_id for run in runs if run.context != scoring_context(run.song)]:
+        rank_later(outdated, None)
+        score_later()
 
 
 def score_later() -> None:

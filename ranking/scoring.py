@@ -1,7 +1,7 @@
 """Style scores of stored sentences. A sentence is scored once by each model version."""
 
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from django.conf import settings
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Length
 
-from corpus.encoder.folder import digest
 from corpus.models import Sentence, Song
 from ranking.engine.candidates import Style
 from ranking.engine.reader import Reader
@@ -24,8 +23,6 @@ SENTENCES_A_TRANSACTION = 500
 SAMPLE_A_SONG = 500
 SENTENCES_A_JOB = 4000
 
-_digest = cache(digest)
-
 
 def reader_of(version: ModelVersion) -> Reader:
     return reader_in(versions.folder_of(version))
@@ -34,11 +31,6 @@ def reader_of(version: ModelVersion) -> Reader:
 @lru_cache(maxsize=1)
 def reader_in(style_folder: Path) -> Reader:
     return Reader(settings.STARTERS["segmenter"], style_folder, settings.COMPILED)
-
-
-def scoring_context(song: Song) -> list[str]:
-    """What a song's stored scores depend on besides their version: an upgrade may change the starter itself."""
-    return [song.title, song.singer, _digest(settings.STARTERS[STYLE])]
 
 
 def styles_of(attempt: Attempt, song: Song, version: ModelVersion, texts: Mapping[int, str]) -> dict[int, Style]:

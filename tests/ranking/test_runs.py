@@ -1,4 +1,10 @@
+import io
+import os
 from dataclasses import replace
+from unittest.mock import Mock
+
+import pytest
+from django.core.management import call_command
 
 from corpus.models import Review, Sentence, Song, digest_of
 from corpus.signals import songs_changed
@@ -8,8 +14,9 @@ from ranking.engine.settings import Settings
 from ranking.models import Run
 from ranking.preferences import save_settings
 from ranking.scheduling import RANK, SONGS_A_JOB
+from tests import tiny_models
 from tests.factories import make_review, make_song
-from tests.ranking.fakes import CHATTER, LINES, logit_of
+from tests.ranking.fakes import CHATTER, LINES, LOGITS, logit_of
 from tests.ranking.looking import listed, tip_of
 from workspace.models import Job
 
@@ -97,6 +104,35 @@ def test_a_new_title_is_scored_afresh(song, curator, reader, run_jobs):
     run_jobs(RANK)
 
     assert sorted(reader.model.read) == sorted(LINES)
+
+
+@pytest.fixture
+def restart(monkeypatch):
+    monkeypatch.setattr("tipsmith.management.commands.serve.supervise", lambda children: None)
+    monkeypatch.setattr("tipsmith.management.commands.serve.connection", Mock())
+    monkeypatch.setattr("os.environ", os.environ.copy())
+    return lambda: call_command("serve", "--no-workers", "--port=0", stdout=io.StringIO())
+
+
+def test_a_new_starter_renews_the_proposals_once_and_keeps_the_decisions(
+    song, curator, reader, run_jobs, settings, restart, monkeypatch
+):
+    desk.decide(tip_of(LINES[1]), "rejected", curator, "not_a_tip")
+    settings.STARTERS = settings.STARTERS | {"style": tiny_models.style()}
+    monkeypatch.setitem(LOGITS, LINES[0], -5)
+
+    restart()
+    run_jobs(RANK)
+
+    assert listed(song) == LINES[2:12]
+    restart()
+    assert not Job.objects.filter(kind=RANK, state__in=Job.OPEN).exists()
+
+
+def test_a_missing_starter_does_not_stop_the_server_from_starting(song, settings, restart, tmp_path):
+    settings.STARTERS = settings.STARTERS | {"style": tmp_path}
+    restart()
+    assert listed(song) == LINES[:10]
 
 
 def test_a_bulk_import_keeps_out_of_the_lane_where_single_songs_are_ranked(reader, run_jobs):

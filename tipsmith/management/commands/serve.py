@@ -1,11 +1,13 @@
 import os
 import socket
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
 
+from ranking.scheduling import rank_outdated_later
 from tipsmith.supervisor import Child, supervise
 from workspace import people
 from workspace.commands import WorkspaceCommand
@@ -45,6 +47,8 @@ class Command(WorkspaceCommand):
                 )
                 for lane in Lane.values
             ]
+        with suppress(Refusal):  # a missing starter fails its jobs, visibly, and leaves the rest of the app up
+            rank_outdated_later()
 
         url = settings.PUBLIC_URL or f"http://{'localhost' if everywhere else address}:{port}"
         self.stdout.write(f"Tipsmith is at {url}/ with its data in {settings.DATA}. Ctrl-C stops it.")
