@@ -34,8 +34,8 @@ class Settings:
     min_length: int = 5
     max_length: int = 20
     top: int = 10
-    floor: float = 0.85  # the style probability below which a sentence cut from a review is filler
-    ready_floor: float = 0.1  # the same for ready sentences, which someone has already cut and chosen
+    floor: float = 0.92  # the style probability below which a sentence cut from a review is filler
+    ready_floor: float = 0.05  # the same for ready sentences, which someone has already cut and chosen
     thorough: bool = False  # give every review to the large models, not only the promising ones
 
     def __post_init__(self) -> None:

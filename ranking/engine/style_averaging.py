@@ -6,8 +6,9 @@ seen its song.
 
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
@@ -21,20 +22,24 @@ from corpus.encoder.training import Progress, part, quietly
 from ranking.engine.screen_training import distil_screen
 from ranking.engine.style import FITNESS, OUTPUTS
 from ranking.engine.style_examples import Example, model_inputs
-from ranking.engine.style_priming import PRIMING, prime
+from ranking.engine.style_priming import LESSON, PRIMING, finer_points, lessons
 from ranking.engine.style_training import Recipe, apart, card_after, learn_labels
 from workspace.errors import Refusal
 
 FOLDS = 4
-RUNS = 2  # for each fold
+RUNS = 2  # for each fold and lesson
 ADAPTING = Recipe(epochs=1, rate=3e-4, dropout=False)
-# Added to the log-odds of fitness. The larger it is, the better a sentence must be before fitness decides its place.
-LENIENCE = 3.0
+# Where a model has both judges, taste decides among middling sentences and fitness among the best.
+KEENNESS = 1.3  # multiplies the log-odds of taste, so that its chance nears 1 sooner
+LENIENCE = 3.5  # is added to the log-odds of fitness, so that its chance starts near 1
+
+Weights = Mapping[str, torch.Tensor]
 
 
 def train_averaged(
     labelled: Sequence[Example],
     graded: Sequence[Example],
+    written: Sequence[Example],
     unlabelled: Sequence[Example],
     out: Path,
     *,
@@ -44,53 +49,68 @@ def train_averaged(
 ) -> np.ndarray:
     """Write a model folder to `out`, and return the out-of-fold outputs for `labelled`.
 
-    The model-labelled `graded` prime the network and alone teach it fitness. Only the screen learns from `unlabelled`.
+    The model-labelled `graded` prime the network and alone teach it fitness. The made-up `written` teach only taste.
+    Only the screen learns from `unlabelled`.
     """
     folds = _folds(labelled)
     # Every fold starts from the same priming, which therefore must know none of their songs.
-    graded = [example for example in graded if _name(example) not in folds]
-    card = card_after(Card(base, PRIMING.rank, outputs=OUTPUTS + bool(graded)), [*labelled, *graded])
+    graded, written = ([example for example in some if _name(example) not in folds] for some in (graded, written))
+    card = card_after(Card(base, PRIMING.rank, outputs=OUTPUTS + bool(graded)), [*labelled, *graded, *written])
     if len(folds) < FOLDS:
         raise Refusal("Cross-validation needs labels for at least %(count)s songs.", count=FOLDS)
-    primed = Network(card)
-    finer = prime(primed, graded, part(progress, 0, 0.6)) if graded else []
+    network = taught(Network(card), graded, PRIMING, part(progress, 0, 0.35))
+    branches, finer = lessons(graded, written), finer_points(graded)
+    adapters: list[list[Weights]] = [[] for _ in range(FOLDS)]
+    for branch, lesson in enumerate(branches):
+        share = _nth(part(progress, 0.35, 0.95), branch, len(branches))
+        start = taught(network, lesson, LESSON._replace(seed=branch), part(share, 0, 0.25))
+        for step, (run, fold) in enumerate(product(range(RUNS), range(FOLDS))):
+            seen = [example for example in labelled if folds[_name(example)] != fold]
+            seed = fold + FOLDS * (branch + len(branches) * run)
+            copy = adapted(start, seen, finer, seed, _nth(part(share, 0.25, 1), step, RUNS * FOLDS))
+            adapters[fold].append(copy.trained())
     outputs = np.zeros((len(labelled), card.outputs), dtype=np.float32)
-    networks = []
     for fold in range(FOLDS):
-        seen = [example for example in labelled if folds[_name(example)] != fold]
-        share = part(progress, 0.6 + 0.35 * fold / FOLDS, 0.6 + 0.35 * (fold + 1) / FOLDS)
-        network = averaged(
-            adapted(primed, seen, finer, fold + FOLDS * run, part(share, run / RUNS, (run + 1) / RUNS))
-            for run in range(RUNS)
-        )
+        average_into(network, adapters[fold])
         unseen = [row for row, example in enumerate(labelled) if folds[_name(example)] == fold]
         outputs[unseen] = Runtime.of(network).pooled(model_inputs([labelled[row] for row in unseen]))[1]
-        networks.append(network)
-    averaged(networks).save(out)
+    average_into(network, [*chain(*adapters)])
+    network.save(out)
     distil_screen(Runtime.open(out, cache), model_inputs(unlabelled or labelled), out, part(progress, 0.95, 1))
     return outputs
 
 
-def adapted(
-    primed: Network, labelled: Sequence[Example], graded: Sequence[Example], seed: int, progress: Progress
-) -> Network:
-    """A copy that has learnt people's taste, among half as many graded sentences lest it forget fitness."""
-    network = deepcopy(primed)
-    sample = random.Random(seed).sample(graded, min(len(graded), len(labelled) // 2))
-    reminders = [example._replace(label=math.nan, criterion=None) for example in sample]
-    learn_labels(network, [*labelled, *reminders], ADAPTING._replace(seed=seed), progress, apart)
-    with torch.no_grad():
-        network.trained()["head.bias"][FITNESS:] += LENIENCE
+def taught(start: Network, examples: Sequence[Example], recipe: Recipe, progress: Progress) -> Network:
+    """A copy whose judges have each learnt from what the examples say to them."""
+    network = deepcopy(start)
+    if examples:
+        learn_labels(network, examples, recipe, progress, apart)
     return network
 
 
-def averaged(networks: Iterable[Network]) -> Network:
-    """The first network, given the mean of their weights. That works because they all had the same start."""
-    first, *others = networks
+def adapted(
+    start: Network, labelled: Sequence[Example], graded: Sequence[Example], seed: int, progress: Progress
+) -> Network:
+    """A copy that has learnt people's taste, among half as many graded sentences lest it forget fitness."""
+    sample = random.Random(seed).sample(graded, min(len(graded), len(labelled) // 2))
+    reminders = [example._replace(label=math.nan, criterion=None) for example in sample]
+    return taught(start, [*labelled, *reminders], ADAPTING._replace(seed=seed), progress)
+
+
+def average_into(network: Network, adapters: Sequence[Weights]) -> None:
+    """Give the network the mean of these weights. That works because they all had the same start."""
     with torch.no_grad():
-        for name, weight in first.trained().items():
-            weight.copy_(torch.stack([network.trained()[name] for network in (first, *others)]).mean(0))
-    return first
+        for name, weight in network.trained().items():
+            weight.copy_(torch.stack([adapter[name] for adapter in adapters]).mean(0))
+        if network.card.outputs > FITNESS:
+            head = network.trained()
+            head["head.weight"][0] *= KEENNESS
+            head["head.bias"][0] *= KEENNESS
+            head["head.bias"][FITNESS] += LENIENCE
+
+
+def _nth(progress: Progress, place: int, count: int) -> Progress:
+    return part(progress, place / count, (place + 1) / count)
 
 
 def _folds(examples: Sequence[Example]) -> dict[str, int]:

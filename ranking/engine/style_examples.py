@@ -1,5 +1,6 @@
 """What the style model learns from: labelled sentences, and the sentences of raw reviews for its screen."""
 
+import csv
 import math
 import random
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from corpus.encoder.sources import Songs, song_key
 from corpus.files.columns import REVIEW_FIELDS
 from corpus.files.tables import read_table
 from corpus.text.language import language_of
-from ranking.engine.raw_labels import BEST_GRADE, labelled_sentences, possible_cuts
+from ranking.engine.raw_labels import BEST_GRADE, LABELS, labelled_sentences, possible_cuts
 from ranking.engine.style import model_input
 from workspace.errors import Refusal
 
@@ -19,6 +20,7 @@ from workspace.errors import Refusal
 TIP_SHARE_OF_FITNESS = 0.3
 # A few songs have most of the reviews, and would otherwise set the tone.
 MOST_OF_A_SONG = 20_000
+WRITTEN = LABELS.with_name("written-sentences.csv")
 
 
 class Example(NamedTuple):
@@ -67,6 +69,15 @@ def graded_examples(songs: Songs) -> Iterator[Example]:
         fitness = (TIP_SHARE_OF_FITNESS * tip + (1 - TIP_SHARE_OF_FITNESS) * publishable) / BEST_GRADE
         song = song_key(song_id, title, singer)
         yield Example(text, title, singer, song, tip / BEST_GRADE, criterion, fitness=fitness, accepted=accepted)
+
+
+def written_examples() -> Iterator[Example]:
+    """Sentences that a language model made up and graded, on kinds of music that the real reviews lack."""
+    with WRITTEN.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            title, singer, criterion = row["song"], row["singer"], int(row["criterion"]) if row["criterion"] else None
+            song = song_key("", title, singer)
+            yield Example(row["sentence"], title, singer, song, int(row["tip"]) / BEST_GRADE, criterion)
 
 
 def unlabelled_examples(songs: Songs) -> Iterator[Example]:

@@ -1,26 +1,25 @@
-"""What the starter learns from model-labelled sentences, before it sees people's labels. Imports torch."""
+"""What the starter learns from a language model's labels, before it sees people's. Imports torch."""
 
 import math
 import random
 from collections.abc import Sequence
 
-from corpus.encoder.network import Network
-from corpus.encoder.training import Progress, part
 from ranking.engine.style_examples import Example
-from ranking.engine.style_training import Recipe, apart, learn_labels
+from ranking.engine.style_training import Recipe
 
 PRIMING = Recipe(rank=32, batch=64, rate=6e-4, dropout=False, criterion_weight=0.2)
-REFINING = PRIMING._replace(epochs=1, rate=4e-4)
+LESSON = PRIMING._replace(epochs=1, rate=4e-4)
 POOR_SHARE = 0.2  # sentences not worth a second reading, for each that had one
 GARBLED_SHARE = 0.3  # of the sentences that were accepted
 
 
-def prime(network: Network, graded: Sequence[Example], progress: Progress) -> list[Example]:
-    """Teach the grades, then their finer points. Returns the latter, to remind the network of later."""
-    learn_labels(network, graded, PRIMING, part(progress, 0, 0.8), apart)
-    if finer := finer_points(graded):
-        learn_labels(network, finer, REFINING, part(progress, 0.8, 1), apart)
-    return finer
+def lessons(graded: Sequence[Example], written: Sequence[Example]) -> list[list[Example]]:
+    """What copies of the primed network go on to learn: nothing, the finer points, or the written sentences.
+
+    No lesson alone makes a better judge of taste. But each leaves other errors, so the copies' average is better.
+    """
+    mixed = [*written, *random.Random(0).sample(graded, min(len(graded), len(written) // 2))]
+    return [[], *filter(None, [finer_points(graded), mixed])]
 
 
 def finer_points(graded: Sequence[Example]) -> list[Example]:

@@ -20,10 +20,10 @@ def picked(selection, count=10):
 
 def test_a_tip_inside_another_or_nearly_copying_it_is_never_picked():
     pool = [
-        candidate("晚风把夏天吹成了一封长信", 9),
-        candidate("夏天吹成了一封长信", 8),
-        candidate("晚風把夏天吹成了一封長信呀", 7),
-        candidate("鼓点像雨落在铁皮屋顶", 2),
+        candidate("晚风把夏天吹成了一封长信", 10),
+        candidate("夏天吹成了一封长信", 9),
+        candidate("晚風把夏天吹成了一封長信呀", 8),
+        candidate("鼓点像雨落在铁皮屋顶", 3),
     ]
 
     assert picked(Selection(pool, Settings())) == ["晚风把夏天吹成了一封长信", "鼓点像雨落在铁皮屋顶"]
@@ -31,9 +31,9 @@ def test_a_tip_inside_another_or_nearly_copying_it_is_never_picked():
 
 def test_a_new_subject_beats_a_slightly_better_sentence_on_the_same_one():
     pool = [
-        candidate("月亮陪着海浪慢慢睡去", 2.0, (1, 0)),
-        candidate("海浪慢慢推着月亮回家", 1.9, (1, 0)),
-        candidate("教室最后一排藏着青春", 1.8, (0, 1)),
+        candidate("月亮陪着海浪慢慢睡去", 3, (1, 0)),
+        candidate("海浪慢慢推着月亮回家", 2.9, (1, 0)),
+        candidate("教室最后一排藏着青春", 2.8, (0, 1)),
     ]
 
     assert picked(Selection(pool, Settings()), 2) == [pool[0].text, pool[2].text]
@@ -41,7 +41,7 @@ def test_a_new_subject_beats_a_slightly_better_sentence_on_the_same_one():
 
 
 def test_a_word_that_the_list_has_used_counts_against_a_pick():
-    pool = [candidate("青春是一场大雨", 3), candidate("青春散在风里", 2.1), candidate("月亮挂在树上", 2)]
+    pool = [candidate("青春是一场大雨", 4), candidate("青春散在风里", 3.1), candidate("月亮挂在树上", 3)]
     pool[1:] = [replace(one, words=[*one.words[:1], *"甲乙丙丁戊己庚"]) for one in pool[1:]]
 
     assert picked(Selection(pool, Settings(), replace(MIX, echo=0)), 2)[1] == "青春散在风里"
@@ -49,7 +49,7 @@ def test_a_word_that_the_list_has_used_counts_against_a_pick():
 
 
 def test_a_song_with_little_to_offer_gets_fewer_tips():
-    pool = [candidate("鼓点像雨落在铁皮屋顶", 2), candidate("今天中午吃了面条", -4)]
+    pool = [candidate("鼓点像雨落在铁皮屋顶", 3), candidate("今天中午吃了面条", -4)]
 
     assert picked(Selection(pool, Settings())) == [pool[0].text]
     assert len(picked(Selection(pool, Settings(floor=0)))) == 2
@@ -63,7 +63,7 @@ def test_a_ready_sentence_has_a_lower_floor_than_one_cut_from_a_review():
 
 
 def test_a_barred_text_takes_its_near_copies_with_it():
-    selection = Selection([candidate("晚风把夏天吹成了一封长信", 3), candidate("鼓点像雨落在铁皮屋顶", 2)], Settings())
+    selection = Selection([candidate("晚风把夏天吹成了一封长信", 4), candidate("鼓点像雨落在铁皮屋顶", 3)], Settings())
 
     selection.bar("晚风把夏天吹成一封信")
 
@@ -79,7 +79,7 @@ def test_the_papers_kernel_is_equation_8():
 
 
 def test_content_decides_between_sentences_of_equal_style():
-    pool = [candidate("月亮陪着海浪", 2, typicality=0.5), candidate("教室最后一排", 2, typicality=2)]
+    pool = [candidate("月亮陪着海浪", 3, typicality=0.5), candidate("教室最后一排", 3, typicality=2)]
 
     assert picked(Selection(pool, Settings()), 1) == ["教室最后一排"]
 

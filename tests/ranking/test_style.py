@@ -101,6 +101,11 @@ def test_a_cancelled_training_writes_nothing(tmp_path):
     assert not (tmp_path / WEIGHTS).exists()
 
 
+def averaged(labelled, folder, graded=(), written=()):
+    base = str(tiny_models.base())
+    return train_averaged(labelled, graded, written, [], folder, cache=tiny_models.compiled(), base=base)
+
+
 def test_each_song_is_scored_by_the_one_model_that_did_not_see_it_and_the_models_are_averaged(tmp_path, monkeypatch):
     titles = ["春", "夏", "秋", "冬"]
     examples = [Example(text, title, "", title, 1) for title in titles for text in VIVID[:2]]
@@ -112,7 +117,7 @@ def test_each_song_is_scored_by_the_one_model_that_did_not_see_it_and_the_models
         torch.nn.init.constant_(network.head.bias, titles.index(missed))
 
     monkeypatch.setattr(style_averaging, "learn_labels", learn)
-    outputs = train_averaged(examples, [], [], tmp_path, cache=tiny_models.compiled(), base=str(tiny_models.base()))
+    outputs = averaged(examples, tmp_path)
     assert outputs[:, 0].tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
     assert score(tmp_path, DULL[:1]).logit.tolist() == pytest.approx([1.5])
 
@@ -136,11 +141,10 @@ def two_judges(tmp_path_factory):
         for fit in [example.text not in VIVID[:2]]
     ]
     with pytest.MonkeyPatch.context() as patch:
-        for module in style_priming, style_averaging:
-            patch.setattr(module, "PRIMING", QUICK._replace(epochs=8, dropout=False))
+        patch.setattr(style_averaging, "PRIMING", QUICK._replace(epochs=8, dropout=False))
         patch.setattr(style_averaging, "RUNS", 1)
         patch.setattr(style_averaging, "ADAPTING", QUICK._replace(epochs=1, rate=1e-3))
-        train_averaged(labelled, graded, [], folder, cache=tiny_models.compiled(), base=str(tiny_models.base()))
+        averaged(labelled, folder, graded)
     return folder
 
 
@@ -159,11 +163,29 @@ def test_a_teams_labels_can_overrule_either_judge(two_judges, tmp_path):
 def test_priming_leaves_out_the_songs_that_are_to_be_scored(tmp_path, monkeypatch):
     labelled = [Example(VIVID[0], title, "小林", title, 1) for title in "春夏秋冬"]
     graded = [Example(DULL[0], "春", "阿青", "春"), Example(DULL[1], "雨", "阿青", "雨")]
+    written = [Example(DULL[2], "夏", "阿青", "夏"), Example(VIVID[1], "雪", "阿青", "雪")]
     taught = set()
-    for module in style_priming, style_averaging:
-        monkeypatch.setattr(module, "learn_labels", lambda _, some, *rest: taught.update(one.text for one in some))
-    train_averaged(labelled, graded, [], tmp_path, cache=tiny_models.compiled(), base=str(tiny_models.base()))
-    assert taught == {VIVID[0], DULL[1]}
+    monkeypatch.setattr(style_averaging, "learn_labels", lambda _, some, *rest: taught.update(one.text for one in some))
+    averaged(labelled, tmp_path, graded, written)
+    assert taught == {VIVID[0], DULL[1], VIVID[1]}
+
+
+def test_every_lesson_starts_from_the_priming_and_has_an_equal_part_in_the_average(tmp_path, monkeypatch):
+    labelled = [Example(VIVID[0], title, "", title, 1) for title in "春夏秋冬"]
+    graded = [Example(DULL[0], "雨", "", "雨"), Example(DULL[1], "雨", "", "雨", accepted=False)]
+    marks = {(DULL[0], DULL[1]): 100, (DULL[1], DULL[0]): 30, (VIVID[1],): 3}
+
+    def learn(network, taught, recipe, *_):
+        """Adds each lesson's mark to every answer."""
+        if recipe == style_priming.PRIMING:
+            torch.nn.init.zeros_(network.head.weight)
+            torch.nn.init.zeros_(network.head.bias)
+        network.head.bias.data += marks.get(tuple(one.text for one in taught), 0)
+
+    monkeypatch.setattr(style_averaging, "learn_labels", learn)
+    outputs = averaged(labelled, tmp_path, graded, [Example(VIVID[1], "雪", "", "雪")])
+    assert outputs[:, 1].tolist() == [100 + (0 + 30 + 3) / 3] * 4
+    assert outputs[0, [0, 9]] == pytest.approx([111 * style_averaging.KEENNESS, 111 + style_averaging.LENIENCE], abs=1)
 
 
 def test_the_finer_points_weigh_the_second_reading_and_garble_only_what_it_accepted():

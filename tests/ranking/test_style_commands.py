@@ -8,7 +8,7 @@ from corpus.encoder.folder import Card
 from corpus.encoder.sources import read_songs
 from ranking.engine.screen import Screen
 from ranking.engine.study import load_scores
-from ranking.engine.style_examples import Example, read_examples, unlabelled_examples
+from ranking.engine.style_examples import Example, read_examples, unlabelled_examples, written_examples
 from tests import tiny_models
 
 HEADER = "song_id,song_name,singer_name,candidate tip,upvote,label,category\n"
@@ -45,6 +45,12 @@ def test_averaging_writes_the_scores_that_evaluate_reads(labels, tmp_path):
     train(tmp_path / "style", labels, "--average", tmp_path / "scores.csv")
     assert len(load_scores(tmp_path / "scores.csv", rows=5)) == 5
     assert Card.read(tmp_path / "style").songs == ["s2", "早安|", "晚风|小林", "秋天|"]
+
+
+def test_the_written_sentences_have_grades_and_each_tip_has_a_criterion():
+    examples = list(written_examples())
+    assert {example.label * 9 for example in examples} <= set(range(10))
+    assert {example.criterion for example in examples if example.label > 0.6} == set(range(1, 9))
 
 
 def test_averaging_needs_a_song_for_each_fold(labels, tmp_path):

@@ -24,22 +24,24 @@ class Command(TrainingCommand):
 
     def handle(self, **options: Any) -> None:
         from corpus.encoder.sources import read_songs
+        from ranking.engine import style_examples
         from ranking.engine.candidates import Style
         from ranking.engine.study import save_scores
         from ranking.engine.style import read_outputs
         from ranking.engine.style_averaging import train_averaged
-        from ranking.engine.style_examples import graded_examples, read_examples, unlabelled_examples
         from ranking.engine.style_training import train_style
 
         out, base, scores = options["folder"], options["base"], options["average"]
-        labelled, songs = read_examples(options["labels"]), read_songs(options["reviews"], options["leave_out"])
-        graded = list(graded_examples(songs))
+        labelled = style_examples.read_examples(options["labels"])
+        songs = read_songs(options["reviews"], options["leave_out"])
+        graded = list(style_examples.graded_examples(songs))
         self.make_folders(out, *([scores.parent] if scores else []))
         with self.progress_bar() as progress:
             if scores:
-                unlabelled = list(unlabelled_examples(songs))
+                written = list(style_examples.written_examples()) if graded else []
+                unlabelled = list(style_examples.unlabelled_examples(songs))
                 outputs = train_averaged(
-                    labelled, graded, unlabelled, out, cache=settings.COMPILED, base=base, progress=progress
+                    labelled, graded, written, unlabelled, out, cache=settings.COMPILED, base=base, progress=progress
                 )
                 save_scores(list(map(Style, *read_outputs(outputs))), scores)
             else:
