@@ -22,7 +22,7 @@ from corpus.encoder.training import Progress, part, quietly
 from ranking.engine.screen_training import distil_screen
 from ranking.engine.style import FITNESS, OUTPUTS
 from ranking.engine.style_examples import Example, model_inputs
-from ranking.engine.style_priming import LESSON, PRIMING, finer_points, lessons
+from ranking.engine.style_priming import LESSON, PRIMING, among_real, finer_points
 from ranking.engine.style_training import Recipe, apart, card_after, learn_labels
 from workspace.errors import Refusal
 
@@ -59,7 +59,9 @@ def train_averaged(
     if len(folds) < FOLDS:
         raise Refusal("Cross-validation needs labels for at least %(count)s songs.", count=FOLDS)
     network = taught(Network(card), graded, PRIMING, part(progress, 0, 0.35))
-    branches, finer = lessons(graded, written), finer_points(graded)
+    finer = finer_points(graded)
+    # No lesson alone makes a better judge of taste than none. But each leaves other errors, so their average does.
+    branches: list[list[Example]] = [[], *filter(None, [finer, among_real(written, graded)])]
     adapters: list[list[Weights]] = [[] for _ in range(FOLDS)]
     for branch, lesson in enumerate(branches):
         share = _nth(part(progress, 0.35, 0.95), branch, len(branches))

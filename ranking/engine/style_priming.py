@@ -13,13 +13,9 @@ POOR_SHARE = 0.2  # sentences not worth a second reading, for each that had one
 GARBLED_SHARE = 0.3  # of the sentences that were accepted
 
 
-def lessons(graded: Sequence[Example], written: Sequence[Example]) -> list[list[Example]]:
-    """What copies of the primed network go on to learn: nothing, the finer points, or the written sentences.
-
-    No lesson alone makes a better judge of taste. But each leaves other errors, so the copies' average is better.
-    """
-    mixed = [*written, *random.Random(0).sample(graded, min(len(graded), len(written) // 2))]
-    return [[], *filter(None, [finer_points(graded), mixed])]
+def among_real(written: Sequence[Example], graded: Sequence[Example]) -> list[Example]:
+    """The written sentences and half as many real ones, lest the network learn only the writer's manner."""
+    return [*written, *random.Random(0).sample(graded, min(len(graded), len(written) // 2))]
 
 
 def finer_points(graded: Sequence[Example]) -> list[Example]:
